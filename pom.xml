@@ -26,6 +26,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <lint.strict>true</lint.strict>
     <spark.version>3.5.10</spark.version>
+    <hadoop.version>3.3.4</hadoop.version>
     <scala.version>2.12.18</scala.version>
   </properties>
 

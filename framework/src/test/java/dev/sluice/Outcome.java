@@ -1,18 +1,32 @@
 package dev.sluice;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sluice.cli.Commands;
 import dev.sluice.cli.ExitCode;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What a command printed, and how it ended. */
 public record Outcome(ExitCode code, String out, String err) {
+  /** Runs a command line within this process. */
+  public static Outcome of(String... words) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    ExitCode code =
+        new Commands(new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), false)
+            .execute(List.of(words));
+    return new Outcome(code, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
   public Outcome expect(ExitCode expected) {
     assertThat(code).as(err + out).isEqualTo(expected);
     return this;

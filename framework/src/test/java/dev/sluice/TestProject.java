@@ -3,14 +3,11 @@ package dev.sluice;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.cli.Commands;
 import dev.sluice.cli.ExitCode;
 import dev.sluice.project.ProjectOptions;
 import dev.sluice.run.Workspace;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,12 +77,8 @@ public final class TestProject {
   }
 
   public Outcome sluice(String... words) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    ExitCode code =
-        new Commands(new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), false)
-            .execute(Stream.concat(Stream.of(words), Stream.of("-p", folder.toString())).toList());
-    return new Outcome(code, out.toString(UTF_8), err.toString(UTF_8));
+    return Outcome.of(
+        Stream.concat(Stream.of(words), Stream.of("-p", folder.toString())).toArray(String[]::new));
   }
 
   /** A session with the project's settings, to prepare input with. */

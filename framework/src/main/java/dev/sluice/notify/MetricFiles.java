@@ -1,8 +1,8 @@
 package dev.sluice.notify;
 
 import dev.sluice.project.MetricFolders;
+import dev.sluice.read.WholeFile;
 import dev.sluice.report.RunReport;
-import dev.sluice.report.WholeFile;
 import dev.sluice.transform.Failures;
 import java.io.IOException;
 import java.time.Instant;

@@ -1,6 +1,5 @@
 package dev.sluice.project;
 
-import java.nio.file.Path;
 import java.util.Optional;
 
 /**
@@ -12,21 +11,21 @@ import java.util.Optional;
 public record MetricFolders(Optional<String> events, Optional<String> prometheus) {
   public static final MetricFolders NONE = new MetricFolders(Optional.empty(), Optional.empty());
 
-  /** Reads the {@code metrics} block of the project in the folder. */
-  static MetricFolders read(Section section, Path folder) {
+  /** Reads the {@code metrics} block of a project. */
+  static MetricFolders read(Section section, ProjectHome home) {
     MetricFolders folders =
         new MetricFolders(
-            section.parsed("events", path -> locate(folder, path)),
-            section.parsed("prometheus", path -> locate(folder, path)));
+            section.parsed("events", path -> locate(home, path)),
+            section.parsed("prometheus", path -> locate(home, path)));
     section.rejectUnknownKeys();
     return folders;
   }
 
-  private static String locate(Path folder, String path) {
+  private static String locate(ProjectHome home, String path) {
     if (path.isBlank() || path.matches(".*\\.(prom|jsonl?|ndjson)")) {
       throw new IllegalArgumentException(
           "expected a folder. Sluice names the files, so that runs do not overwrite each other.");
     }
-    return Settings.locate(folder, path);
+    return home.locate(path);
   }
 }

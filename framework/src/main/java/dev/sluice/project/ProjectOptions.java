@@ -20,11 +20,24 @@ import java.util.function.Function;
  * @param runDate the run's date, given the project's time zone
  */
 public record ProjectOptions(
-    Path folder,
+    ProjectHome home,
     Optional<String> environment,
     Config variables,
     Function<ZoneId, LocalDate> runDate,
     Optional<Sandbox> sandbox) {
+  public ProjectOptions(
+      Path folder,
+      Optional<String> environment,
+      Config variables,
+      Function<ZoneId, LocalDate> runDate,
+      Optional<Sandbox> sandbox) {
+    this(ProjectHome.of(folder), environment, variables, runDate, sandbox);
+  }
+
+  public Path folder() {
+    return home.folder();
+  }
+
   /** The project as it is written, for today. */
   public static ProjectOptions of(Path folder) {
     return new ProjectOptions(
@@ -34,7 +47,7 @@ public record ProjectOptions(
   /** The same project within a sandbox, with variables laid over these. */
   public ProjectOptions within(Sandbox confinement, Config more, Function<ZoneId, LocalDate> date) {
     return new ProjectOptions(
-        folder, environment, more.withFallback(variables), date, Optional.of(confinement));
+        home, environment, more.withFallback(variables), date, Optional.of(confinement));
   }
 
   /**

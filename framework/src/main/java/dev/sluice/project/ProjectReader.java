@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 
 /** Reads a project's folder. */
 public final class ProjectReader {
+  private static final List<String> MARKS = List.of("sluice.conf", "raw", "staged", "published");
+
   private final Settings settings;
   private final Vocabulary vocabulary;
   private final ConfigFiles files;
@@ -32,17 +34,27 @@ public final class ProjectReader {
    * @throws InvalidProjectException if there is no project, or its settings cannot be read at all
    */
   public static Project read(ProjectOptions options, Vocabulary vocabulary) {
-    Path folder = options.folder().toAbsolutePath().normalize();
-    if (Stream.of("sluice.conf", "raw", "staged", "published")
-        .noneMatch(name -> Files.exists(folder.resolve(name)))) {
+    ProjectHome home = options.home();
+    Path folder = home.folder();
+    Stream.concat(MARKS.stream(), Stream.of("checks", "macros"))
+        .forEach(name -> home.fetch(folder.resolve(name), List.of(".conf", ".sql")));
+    if (!isProject(folder)) {
       throw new InvalidProjectException(
-          folder
+          home.address()
               + " is not a Sluice project: it has no sluice.conf. Name the project's folder with"
               + " --project.");
     }
     Problems general = new Problems();
-    return new ProjectReader(SettingsReader.read(folder, options, general), vocabulary)
-        .read(options, general);
+    Settings settings = SettingsReader.read(folder, options, general);
+    settings.macroPaths().forEach(path -> home.fetch(folder.resolve(path.text()), List.of(".sql")));
+    if (options.sandbox().isPresent()) {
+      home.fetch(settings.fixtures(), List.of(""));
+    }
+    return new ProjectReader(settings, vocabulary).read(options, general);
+  }
+
+  public static boolean isProject(Path folder) {
+    return MARKS.stream().anyMatch(name -> Files.exists(folder.resolve(name)));
   }
 
   static String identifier(String text) {

@@ -16,7 +16,7 @@ import java.util.TreeMap;
  * @param catalog Iceberg catalog properties; none means the embedded catalog
  */
 public record Settings(
-    Path folder,
+    ProjectHome home,
     Optional<String> name,
     Optional<String> environment,
     Set<String> environments,
@@ -48,16 +48,14 @@ public record Settings(
     return all;
   }
 
-  /** Resolves a path against the project's folder, unless it is a URI. */
-  public static String locate(Path folder, String path) {
-    return path.matches("[a-zA-Z][a-zA-Z0-9+.-]+:/.*")
-        ? path
-        : folder.resolve(path).normalize().toString();
+  /** Where the project's files are read. It may be a temporary copy, so no data belongs there. */
+  public Path folder() {
+    return home.folder();
   }
 
   /** Catalog and Spark settings may hold secrets, so they are left out. */
   @Override
   public String toString() {
-    return "Settings[" + folder + "]";
+    return "Settings[" + home.address() + "]";
   }
 }

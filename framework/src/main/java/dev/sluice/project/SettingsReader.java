@@ -32,12 +32,12 @@ final class SettingsReader {
     section.has("environments");
     Settings settings =
         new Settings(
-            folder,
+            options.home(),
             section.text("name"),
             options.environment(),
             environments(written).keySet(),
             folder.resolve(section.text("fixtures").orElse("fixtures")).normalize(),
-            Settings.locate(folder, section.text("warehouse").orElse("warehouse")),
+            options.home().locate(section.text("warehouse").orElse("warehouse")),
             section.parsed("namespace", ProjectReader::identifier),
             section.settings("catalog"),
             section.parsed("time-zone", SettingsReader::timeZone).orElse(ZoneId.of("UTC")),
@@ -47,7 +47,7 @@ final class SettingsReader {
                 .orElse(ConfigFactory.empty()),
             section.list("macro-paths"),
             section.section("sample").map(Sample::read),
-            Monitoring.read(section, folder),
+            Monitoring.read(section, options.home()),
             sparkSettings(section));
     section.rejectUnknownKeys();
     return settings;

@@ -118,7 +118,7 @@ public record Source(
     }
     return section
         .located("path")
-        .map(path -> new Located(Settings.locate(settings.folder(), path.text()), path.origin()))
+        .map(path -> new Located(settings.home().locateInput(path.text()), path.origin()))
         .map(path -> new Files(path, exclude, readyMarker, latestOnly, onMissing));
   }
 }

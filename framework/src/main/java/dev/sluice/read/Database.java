@@ -10,16 +10,11 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.ServiceLoader;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 
 /** The way to a JDBC database. It travels to the tasks, and is never shown. */
 final class Database implements Serializable {
   private static final long serialVersionUID = 1;
   private static final String POSTGRESQL = "jdbc:postgresql:";
-
-  /** The driver would print a URL that it cannot parse, password and all. */
-  private static final Logger POSTGRESQL_LOG = Logger.getLogger("org.postgresql");
 
   private final String url;
   private final Map<String, String> properties = new HashMap<>();
@@ -46,7 +41,7 @@ final class Database implements Serializable {
 
   /** A connection in a transaction, without which drivers hold a whole result in memory. */
   Connection connect() throws SQLException {
-    POSTGRESQL_LOG.setLevel(Level.OFF);
+    Secrets.silenceDrivers();
     Properties settings = new Properties();
     settings.putAll(properties);
     // DriverManager does not see a driver in the jars that spark-submit loads.

@@ -5,9 +5,10 @@ import dev.sluice.plan.RawFile;
 import dev.sluice.project.Source;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -40,6 +41,7 @@ public final class Landing {
   private final Supplier<Set<String>> consumedPaths;
   private final Manifest manifest;
   private final Map<String, List<RawFile>> byFolder;
+  private final Map<String, Set<String>> committed = new HashMap<>();
 
   /**
    * Rows that were landed together.
@@ -125,7 +127,10 @@ public final class Landing {
     return files(part).size() == part.files;
   }
 
-  /** Writes rows to a new folder that does not count yet, and returns its name. */
+  /**
+   * Writes rows to a new folder that does not count yet, and returns its name. Their session must
+   * use {@link DirectCommit}.
+   */
   String write(DataFrameWriter<Row> rows) throws IOException {
     String folder = UUID.randomUUID().toString();
     boolean written = false;
@@ -142,12 +147,18 @@ public final class Landing {
 
   Dataset<Row> read(SparkSession spark, String folder) {
     // Spark would take brackets in the warehouse's path for a pattern.
-    return spark.read().option("__globPaths__", "false").parquet(location(folder).toString());
+    return spark
+        .read()
+        .option("__globPaths__", "false")
+        .parquet(
+            written(folder).stream()
+                .map(file -> location(folder) + "/" + file)
+                .toArray(String[]::new));
   }
 
   /** The paths of the files that were written, below their folder. */
-  List<String> written(String folder) throws IOException {
-    return SourceFiles.under(location(folder), hadoop).stream().map(RawFile::path).toList();
+  List<String> written(String folder) {
+    return committed(folder).stream().sorted().toList();
   }
 
   void discard(String folder) throws IOException {
@@ -180,14 +191,11 @@ public final class Landing {
   /** Makes these parts, and no others, count. */
   void commit(String definition, List<Part> parts) throws IOException {
     Manifest next = new Manifest(manifest.number + 1, definition, parts);
-    String name = String.format(Locale.ROOT, "log/%012d-%s.json", next.number, UUID.randomUUID());
-    Path draft = new Path(home, name + ".tmp");
-    try (OutputStream out = fileSystem.create(draft)) {
-      out.write(JSON.writeValueAsBytes(next));
-    }
-    if (!fileSystem.rename(draft, new Path(home, name))) {
-      throw new IOException("cannot rename " + draft);
-    }
+    WholeFile.replace(
+        home + "/log",
+        String.format(Locale.ROOT, "%012d-%s.json", next.number, UUID.randomUUID()),
+        JSON.writeValueAsString(next),
+        hadoop);
     List<RawFile> log = log();
     for (RawFile old : log.subList(0, Math.max(0, log.size() - MANIFESTS_KEPT))) {
       fileSystem.delete(new Path(old.location()), false);
@@ -200,7 +208,14 @@ public final class Landing {
   }
 
   private List<RawFile> files(Part part) {
-    return byFolder.getOrDefault(part.folder, List.of()).stream()
+    List<RawFile> found = byFolder.getOrDefault(part.folder, List.of());
+    String folder = part.folder.split("/", -1)[0];
+    return found.stream()
+        // Only a task that died or ran twice leaves a file too many, so the list is seldom needed.
+        .filter(
+            file ->
+                found.size() <= part.files
+                    || committed(folder).contains(file.path().substring(folder.length() + 1)))
         .map(
             file ->
                 new RawFile(
@@ -209,6 +224,19 @@ public final class Landing {
                     file.size(),
                     file.modified()))
         .toList();
+  }
+
+  private Set<String> committed(String folder) {
+    return committed.computeIfAbsent(
+        folder,
+        absent -> {
+          try {
+            return DirectCommit.committed(location(folder), fileSystem);
+          } catch (IOException e) {
+            throw new UncheckedIOException(
+                "cannot read what landed in " + location(folder) + ": " + e.getMessage(), e);
+          }
+        });
   }
 
   private List<RawFile> log() throws IOException {

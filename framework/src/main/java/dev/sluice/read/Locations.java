@@ -10,4 +10,9 @@ public final class Locations {
   public static String qualified(String location) {
     return location.startsWith("/") ? "file:" + location : location;
   }
+
+  /** Whether a path is on this machine's disk without saying so, as a {@code file:} URI would. */
+  public static boolean isPlainPath(String location) {
+    return location.startsWith("/");
+  }
 }

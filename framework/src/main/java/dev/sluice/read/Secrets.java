@@ -16,10 +16,13 @@ public final class Secrets implements Serializable {
   private static final Pattern IN_URL =
       Pattern.compile("(?:" + NAME + ")[\\w.-]*=([^&;]+)|//[^/:@]*:(.+)@|:\\w+/([^/]+)@");
 
+  private static final java.util.logging.Logger POSTGRESQL_LOG =
+      java.util.logging.Logger.getLogger("org.postgresql");
+
   private final List<String> values;
 
   /** Settings are secret by their name. Of a URL, so are the passwords in it on their own. */
-  Secrets(Map<String, String> settings) {
+  public Secrets(Map<String, String> settings) {
     this.values =
         settings.entrySet().stream()
             .filter(setting -> SECRET_NAME.matcher(setting.getKey()).find())
@@ -28,6 +31,11 @@ public final class Secrets implements Serializable {
             .filter(value -> !value.isEmpty())
             .sorted(Comparator.comparingInt(String::length).reversed())
             .toList();
+  }
+
+  /** PostgreSQL's driver would print a URL that it cannot parse, password and all. */
+  public static void silenceDrivers() {
+    POSTGRESQL_LOG.setLevel(java.util.logging.Level.OFF);
   }
 
   private static Stream<String> inside(String url) {

@@ -38,6 +38,7 @@ public final class SourceFiles {
   private static final int THREADS = 16;
 
   private final FileSystem fileSystem;
+  private final Folders folders;
   private final List<PathMatcher> excluded;
   private final Optional<String> readyMarker;
   private final SortedMap<String, RawFile> files = new TreeMap<>();
@@ -53,6 +54,7 @@ public final class SourceFiles {
 
   private SourceFiles(FileSystem fileSystem, List<String> exclude, Optional<String> readyMarker) {
     this.fileSystem = fileSystem;
+    this.folders = new Folders(fileSystem);
     this.readyMarker = readyMarker;
     this.excluded =
         exclude.stream()
@@ -84,8 +86,9 @@ public final class SourceFiles {
   }
 
   private void start(Path path) throws IOException {
-    if (fileSystem.exists(path)) {
-      FileStatus status = fileSystem.getFileStatus(path);
+    Optional<FileStatus> named = status(path);
+    if (named.isPresent()) {
+      FileStatus status = named.get();
       if (status.isDirectory()) {
         unlisted.add(new Folder(path, ""));
       } else {
@@ -112,19 +115,39 @@ public final class SourceFiles {
     }
   }
 
+  private Optional<FileStatus> status(Path path) throws IOException {
+    try {
+      return Optional.of(fileSystem.getFileStatus(path));
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+
   /** Follows a glob step by step. Hadoop's own search fails on a name with a colon. */
   private void match(Path folder, String prefix, List<String> steps) throws IOException {
-    lookForMarker(folder, prefix);
     org.apache.hadoop.fs.GlobFilter step = new org.apache.hadoop.fs.GlobFilter(steps.get(0));
-    for (FileStatus child : children(folder)) {
+    List<FileStatus> children = folders.children(folder);
+    if (children.stream()
+        .anyMatch(child -> readyMarker.equals(Optional.of(child.getPath().getName())))) {
+      readyFolders.add(prefix);
+    }
+    List<FileStatus> matches =
+        children.stream()
+            .filter(child -> step.accept(child.getPath()))
+            .filter(child -> !NOT_DATA.matcher(child.getPath().getName()).matches())
+            .toList();
+    // A step without a wildcard may pick a small folder from among huge ones.
+    if (2 * matches.stream().filter(FileStatus::isDirectory).count() > children.size()
+        && steps.stream().allMatch(later -> WILDCARD.matcher(later).find())) {
+      folders.expectWalk(folder);
+    }
+    for (FileStatus child : matches) {
       String name = child.getPath().getName();
-      if (step.accept(child.getPath()) && !NOT_DATA.matcher(name).matches()) {
-        if (steps.size() == 1) {
-          add(child, prefix + name);
-          depth = prefix.split("/", -1).length;
-        } else if (child.isDirectory()) {
-          match(child.getPath(), prefix + name + "/", steps.subList(1, steps.size()));
-        }
+      if (steps.size() == 1) {
+        add(child, prefix + name);
+        depth = prefix.split("/", -1).length;
+      } else if (child.isDirectory()) {
+        match(child.getPath(), prefix + name + "/", steps.subList(1, steps.size()));
       }
     }
   }
@@ -135,16 +158,23 @@ public final class SourceFiles {
     }
   }
 
-  /** Lists many folders at once, since on an object store each listing is a slow request. */
+  /** Lists many folders at once, since each listing may be a slow request. */
   private void descend() throws IOException {
     ExecutorService threads = Executors.newFixedThreadPool(THREADS);
     try {
       while (!unlisted.isEmpty()) {
-        Map<Folder, Future<FileStatus[]>> level = new LinkedHashMap<>();
+        Map<Folder, Future<List<FileStatus>>> level = new LinkedHashMap<>();
         unlisted.forEach(
-            folder -> level.put(folder, threads.submit(() -> children(folder.path()))));
+            folder ->
+                level.put(
+                    folder,
+                    threads.submit(
+                        () -> {
+                          folders.expectWalk(folder.path());
+                          return folders.children(folder.path());
+                        })));
         unlisted.clear();
-        for (Map.Entry<Folder, Future<FileStatus[]>> folder : level.entrySet()) {
+        for (Map.Entry<Folder, Future<List<FileStatus>>> folder : level.entrySet()) {
           for (FileStatus child : folder.getValue().get()) {
             add(child, folder.getKey().prefix() + child.getPath().getName());
           }
@@ -157,15 +187,6 @@ public final class SourceFiles {
       throw new InterruptedIOException();
     } finally {
       threads.shutdownNow();
-    }
-  }
-
-  /** A folder may go while it is being listed, as the working folder of a writer does. */
-  private FileStatus[] children(Path folder) throws IOException {
-    try {
-      return fileSystem.listStatus(folder);
-    } catch (FileNotFoundException e) {
-      return new FileStatus[0];
     }
   }
 

@@ -45,9 +45,7 @@ final class SparkSource implements Extractor {
   public void extract(SparkSession spark, Settings settings, Landing landing) throws IOException {
     DataFrameReader reader = spark.read().format(format).options(options);
     landing.replaceAll(
-        path.map(
-                found ->
-                    reader.load(Locations.qualified(Settings.locate(settings.folder(), found))))
+        path.map(found -> reader.load(Locations.qualified(settings.home().locateInput(found))))
             .orElseGet(reader::load));
   }
 }

@@ -12,6 +12,7 @@ import dev.sluice.project.TableName;
 import dev.sluice.project.Zone;
 import dev.sluice.quality.Measurement;
 import dev.sluice.read.Locations;
+import dev.sluice.read.WholeFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -8,7 +8,6 @@ import dev.sluice.project.InvalidProjectException;
 import dev.sluice.project.Job;
 import dev.sluice.project.Mistake;
 import dev.sluice.project.Model;
-import dev.sluice.project.Origin;
 import dev.sluice.project.Problems;
 import dev.sluice.project.Source;
 import dev.sluice.project.Staging;
@@ -34,6 +33,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -123,12 +123,9 @@ final class Compilation {
     if (!done) {
       SparkSession spark = workspace.engine().session();
       run.code().sendToExecutors(spark);
-      if (workspace.warehouse().isLocal() && !spark.sparkContext().isLocal()) {
-        problems.add(
-            new Origin("sluice.conf", 0),
-            "the warehouse is on a local disk, which a cluster's executors cannot reach. Put it on"
-                + " HDFS or S3.");
-      }
+      checked.stream()
+          .flatMap(name -> Stream.ofNullable(workspace.project().sources().get(name)))
+          .forEach(source -> workspace.engine().checkReach(source, problems));
       Map<TableName, Integer> depths = new HashMap<>();
       checked.forEach(
           name ->

@@ -1,13 +1,15 @@
 package dev.sluice.run;
 
+import dev.sluice.project.InvalidProjectException;
+import dev.sluice.project.Problems;
 import dev.sluice.project.Project;
 import dev.sluice.project.Settings;
+import dev.sluice.project.Source;
+import dev.sluice.read.Locations;
 import dev.sluice.read.PlainLocalFileSystem;
 import dev.sluice.read.TableSource;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SQLExecution;
@@ -17,31 +19,27 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
   private final Settings settings;
   private final boolean readsTables;
+  private final boolean sandboxed;
   private @Nullable SparkSession session;
 
-  Engine(Project project) {
+  /** A sandbox is a folder of this machine, so its work stays off the cluster. */
+  Engine(Project project, boolean sandboxed) {
+    this.sandboxed = sandboxed;
     this.settings = project.settings();
     this.readsTables =
         project.sources().values().stream()
             .anyMatch(source -> source.format() instanceof TableSource);
   }
 
-  /** Hadoop's configuration as Spark's tasks will have it, without starting Spark. */
-  Configuration hadoop() {
-    Configuration hadoop = new Configuration();
-    Map<String, String> all = new HashMap<>();
-    System.getProperties()
-        .stringPropertyNames()
-        .forEach(key -> all.put(key, System.getProperty(key)));
-    all.putAll(settings.spark());
-    PlainLocalFileSystem.settings().forEach(hadoop::set);
-    all.forEach(
-        (key, value) -> {
-          if (key.startsWith("spark.hadoop.")) {
-            hadoop.set(key.substring("spark.hadoop.".length()), value);
-          }
-        });
-    return hadoop;
+  /** Reports a source whose files only the driver can see. */
+  void checkReach(Source source, Problems problems) {
+    if (Locations.isPlainPath(source.path().text()) && !session().sparkContext().isLocal()) {
+      problems.add(
+          source.path().origin(),
+          source.name()
+              + " is on a local disk, which a cluster's executors cannot reach. Put it on HDFS or"
+              + " S3, or write its path as file:///… if every machine mounts it there.");
+    }
   }
 
   public synchronized SparkSession session() {
@@ -76,13 +74,23 @@ public final class Engine {
 
   private SparkSession start() {
     SparkConf conf = new SparkConf();
+    String submittedMaster = conf.get("spark.master", "local");
+    if (conf.get("spark.app.name", "").startsWith("dev.sluice.")) {
+      // Without --name, spark-submit takes the main class.
+      conf.remove("spark.app.name");
+    }
     settings.spark().forEach(conf::set);
     conf.setIfMissing(
         "spark.app.name",
         "sluice " + settings.name().orElse(String.valueOf(settings.folder().getFileName())));
-    conf.setIfMissing("spark.master", "local[*]");
+    if (!isLocal(submittedMaster)) {
+      conf.set("spark.master", submittedMaster);
+    }
+    if (!conf.contains("spark.master") || (sandboxed && !isLocal(conf.get("spark.master")))) {
+      conf.set("spark.master", "local[*]");
+    }
     conf.setIfMissing("spark.ui.showConsoleProgress", "false");
-    if (conf.get("spark.master").matches("local(\\[.*)?")) {
+    if (isLocal(conf.get("spark.master"))) {
       PlainLocalFileSystem.settings()
           .forEach((key, value) -> conf.setIfMissing("spark.hadoop." + key, value));
       conf.setIfMissing("spark.ui.enabled", "false");
@@ -94,11 +102,29 @@ public final class Engine {
           String.valueOf(4 * Runtime.getRuntime().availableProcessors()));
       // Spark creates this folder although Sluice stores nothing in it.
       conf.setIfMissing("spark.sql.warehouse.dir", System.getProperty("java.io.tmpdir"));
+    } else {
+      prepareForCluster(conf);
     }
     if (readsTables) {
       findMetastore(conf);
     }
     return SparkSession.builder().config(conf).getOrCreate();
+  }
+
+  private static boolean isLocal(String master) {
+    return master.matches("local(\\[.*)?");
+  }
+
+  /** Tuning is left to the cluster. */
+  private void prepareForCluster(SparkConf conf) {
+    if (Locations.qualified(settings.warehouse()).startsWith("file:")) {
+      throw new InvalidProjectException(
+          "sluice.conf: the warehouse is on a local disk, which a cluster's executors cannot reach."
+              + " Put it on HDFS or S3.");
+    }
+    // Spark's lower() and upper() follow each executor's default locale.
+    String options = "spark.executor.extraJavaOptions";
+    conf.set(options, (conf.get(options, "") + " -Duser.language=en -Duser.country=US").strip());
   }
 
   /** Hive is switched on only where a metastore is named, or else Spark would create one. */

@@ -4,6 +4,7 @@ import dev.sluice.plan.RawFile;
 import dev.sluice.project.Settings;
 import dev.sluice.project.Source;
 import dev.sluice.project.TableName;
+import dev.sluice.read.DirectCommit;
 import dev.sluice.read.ExtractionFailed;
 import dev.sluice.read.Extractor;
 import dev.sluice.read.Landing;
@@ -26,6 +27,7 @@ final class Extractions {
   private static final Map<String, String> SETTINGS =
       Map.of(
           "spark.sql.ansi.enabled", "false",
+          "spark.sql.sources.commitProtocolClass", DirectCommit.class.getName(),
           "spark.sql.datetime.java8API.enabled", "true",
           "spark.sql.parquet.compression.codec", "zstd",
           "spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS",

@@ -11,6 +11,7 @@ import dev.sluice.project.Source;
 import dev.sluice.project.Vocabulary;
 import dev.sluice.quality.Checks;
 import dev.sluice.read.Formats;
+import dev.sluice.read.HadoopSettings;
 import dev.sluice.report.History;
 import dev.sluice.store.Warehouse;
 import java.io.IOException;
@@ -35,8 +36,8 @@ public final class Workspace implements AutoCloseable {
 
   public Workspace(ProjectOptions options) {
     this.project = ProjectReader.read(options, VOCABULARY);
-    this.engine = new Engine(project);
-    this.hadoop = engine.hadoop();
+    this.engine = new Engine(project, options.sandbox().isPresent());
+    this.hadoop = HadoopSettings.of(project.settings().spark());
     this.warehouse = new Warehouse(project.settings(), hadoop);
     this.extractions = new Extractions(project.settings(), hadoop, this::consumedPaths);
     this.sources = new Sources(hadoop, extractions);

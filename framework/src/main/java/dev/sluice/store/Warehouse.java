@@ -1,9 +1,7 @@
 package dev.sluice.store;
 
-import dev.sluice.project.InvalidProjectException;
 import dev.sluice.project.Settings;
 import dev.sluice.project.TableName;
-import dev.sluice.read.Locations;
 import dev.sluice.transform.Layout;
 import java.io.Closeable;
 import java.io.IOException;
@@ -12,8 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.BaseTransaction;
-import org.apache.iceberg.CatalogProperties;
-import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
@@ -46,23 +42,31 @@ public final class Warehouse implements AutoCloseable {
   private final Settings settings;
   private final Configuration hadoop;
   private final FileReads reads = new FileReads();
+  private final Optional<NamedCatalog> named;
   private @Nullable Catalog catalog;
 
   public Warehouse(Settings settings, Configuration hadoop) {
     this.settings = settings;
     this.hadoop = hadoop;
+    this.named =
+        settings.catalog().isEmpty()
+            ? Optional.empty()
+            : Optional.of(new NamedCatalog(settings, hadoop));
   }
 
   /** The table as it is now. Later commits do not change what the result shows. */
   public Optional<StoredTable> find(TableName name) {
     try {
-      return existingCatalog()
-          .map(
-              found ->
-                  new StoredTable(
-                      name,
-                      ((HasTableOperations) found.loadTable(identifier(name))).operations(),
-                      reads));
+      Optional<StoredTable> table =
+          existingCatalog()
+              .map(
+                  found ->
+                      new StoredTable(
+                          name,
+                          ((HasTableOperations) found.loadTable(identifier(name))).operations(),
+                          reads));
+      named.ifPresent(external -> table.ifPresent(external::requireInWarehouse));
+      return table;
     } catch (NoSuchTableException e) {
       return Optional.empty();
     }
@@ -87,6 +91,7 @@ public final class Warehouse implements AutoCloseable {
               catalogWithDatabase(name)
                   .buildTable(identifier(name), schema)
                   .withPartitionSpec(Layouts.spec(schema, layout))
+                  .withLocation(folder(name).map(zone -> zone + "/" + name.name()).orElse(null))
                   .withProperties(properties)
                   .createTransaction();
       return new PendingWrite(
@@ -98,11 +103,6 @@ public final class Warehouse implements AutoCloseable {
 
   public Views views() {
     return new Views(this);
-  }
-
-  /** Whether only this machine can reach the tables. */
-  public boolean isLocal() {
-    return Locations.qualified(settings.warehouse()).startsWith("file:");
   }
 
   @Override
@@ -118,7 +118,7 @@ public final class Warehouse implements AutoCloseable {
   }
 
   Optional<Catalog> existingCatalog() {
-    return settings.catalog().isEmpty() && !EmbeddedCatalog.exists(settings.warehouse())
+    return named.isEmpty() && !EmbeddedCatalog.exists(settings.warehouse())
         ? Optional.empty()
         : Optional.of(catalog());
   }
@@ -126,31 +126,32 @@ public final class Warehouse implements AutoCloseable {
   /** The embedded catalog needs no database to be created; the others do. */
   Catalog catalogWithDatabase(TableName name) {
     Namespace database = identifier(name).namespace();
-    if (!settings.catalog().isEmpty()
+    if (named.isPresent()
         && catalog() instanceof SupportsNamespaces databases
         && !databases.namespaceExists(database)) {
       try {
-        databases.createNamespace(database);
-      } catch (AlreadyExistsException e) {
-        throw new ConflictException(name, e);
+        databases.createNamespace(
+            database, folder(name).map(zone -> Map.of("location", zone)).orElse(Map.of()));
+      } catch (RuntimeException e) {
+        // Each catalog has its own way to say that another writer was quicker.
+        if (!databases.namespaceExists(database)) {
+          throw e;
+        }
       }
     }
     return catalog();
   }
 
+  private Optional<String> folder(TableName name) {
+    return named.flatMap(external -> external.folder(name.zone()));
+  }
+
   private synchronized Catalog catalog() {
-    if (catalog == null && settings.catalog().isEmpty()) {
-      catalog = EmbeddedCatalog.open(settings.warehouse(), hadoop);
-    } else if (catalog == null) {
-      if ("hadoop".equalsIgnoreCase(settings.catalog().get("type"))) {
-        throw new InvalidProjectException(
-            "sluice.conf: Iceberg's Hadoop catalog can lose commits. Remove the catalog setting to"
-                + " use the embedded one, or choose hive, jdbc, rest or glue.");
-      }
-      Map<String, String> properties = new HashMap<>(settings.catalog());
-      properties.putIfAbsent(
-          CatalogProperties.WAREHOUSE_LOCATION, Locations.qualified(settings.warehouse()));
-      catalog = CatalogUtil.buildIcebergCatalog("sluice", properties, hadoop);
+    if (catalog == null) {
+      catalog =
+          named
+              .map(NamedCatalog::open)
+              .orElseGet(() -> EmbeddedCatalog.open(settings.warehouse(), hadoop));
     }
     return catalog;
   }

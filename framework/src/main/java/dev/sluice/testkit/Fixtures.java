@@ -42,6 +42,12 @@ public final class Fixtures {
    */
   public Fixtures(ProjectOptions options, List<String> select, List<Path> jars, boolean updating)
       throws IOException {
+    if (updating && options.home().isCopy()) {
+      throw new InvalidProjectException(
+          "--update cannot write to "
+              + options.home().address()
+              + ". Run it on a folder of this machine.");
+    }
     this.options = options;
     this.jars = jars;
     this.updating = updating;

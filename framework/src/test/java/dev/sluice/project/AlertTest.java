@@ -124,7 +124,8 @@ class AlertTest {
   @Test
   void metricFoldersStartAtTheProject() throws IOException {
     MetricFolders folders =
-        MetricFolders.read(section("events = out/events, prometheus = \"s3a://b/prom\""), folder);
+        MetricFolders.read(
+            section("events = out/events, prometheus = \"s3a://b/prom\""), ProjectHome.of(folder));
 
     assertThat(problems.toList()).isEmpty();
     assertThat(folders.events()).contains(folder.resolve("out/events").toString());
@@ -133,7 +134,9 @@ class AlertTest {
 
   @Test
   void aMetricFolderIsNotAFile() throws IOException {
-    assertThat(MetricFolders.read(section("prometheus = sluice.prom\nevent = out"), folder))
+    assertThat(
+            MetricFolders.read(
+                section("prometheus = sluice.prom\nevent = out"), ProjectHome.of(folder)))
         .isEqualTo(MetricFolders.NONE);
     assertThat(problems.toList().stream().map(Problem::toString))
         .containsExactly(

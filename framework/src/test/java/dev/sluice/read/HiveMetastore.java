@@ -3,6 +3,7 @@ package dev.sluice.read;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.Map;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStore;
 import org.apache.hadoop.hive.metastore.RetryingHMSHandler;
@@ -18,8 +19,14 @@ public final class HiveMetastore implements AutoCloseable {
   private final TThreadPoolServer server;
 
   public HiveMetastore(Path folder) throws Exception {
+    this(folder, Map.of());
+  }
+
+  /** A metastore creates the folders of its tables, for which it needs Hadoop's settings. */
+  public HiveMetastore(Path folder, Map<String, String> hadoop) throws Exception {
     System.setProperty("derby.stream.error.file", folder.resolve("derby.log").toString());
     HiveConf conf = new HiveConf();
+    hadoop.forEach(conf::set);
     conf.set(
         "javax.jdo.option.ConnectionURL",
         "jdbc:derby:" + folder.resolve("metastore") + ";create=true");

@@ -18,14 +18,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A PostgreSQL server on the loopback address, which asks for a password. */
-final class PostgresServer implements AutoCloseable {
-  static final String PASSWORD = "s3cret-Pa55";
+public final class PostgresServer implements AutoCloseable {
+  public static final String PASSWORD = "s3cret-Pa55";
 
   private final Path folder;
   private final Path programs = programs();
   private final int port;
 
-  PostgresServer() throws IOException, InterruptedException {
+  public PostgresServer() throws IOException, InterruptedException {
     folder = Files.createTempDirectory("sluice-postgres");
     Files.writeString(folder.resolve("password"), PASSWORD);
     if (isRoot()) {
@@ -60,15 +60,15 @@ final class PostgresServer implements AutoCloseable {
         "-h 127.0.0.1 -k '' -F -p " + port);
   }
 
-  String url() {
+  public String url() {
     return "jdbc:postgresql://127.0.0.1:" + port + "/postgres";
   }
 
-  Connection connect() throws SQLException {
+  public Connection connect() throws SQLException {
     return DriverManager.getConnection(url(), "shop", PASSWORD);
   }
 
-  void execute(String sql) throws SQLException {
+  public void execute(String sql) throws SQLException {
     try (Connection connection = connect()) {
       connection.createStatement().execute(sql);
     }

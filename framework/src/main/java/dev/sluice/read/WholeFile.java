@@ -1,8 +1,7 @@
-package dev.sluice.report;
+package dev.sluice.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.read.Locations;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
