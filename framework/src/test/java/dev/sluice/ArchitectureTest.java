@@ -24,6 +24,8 @@ class ArchitectureTest {
           "quality",
           "report",
           "notify",
+          "export",
+          "schedule",
           "run",
           "testkit",
           "cli");

@@ -42,30 +42,30 @@ public final class Commands {
   }
 
   public ExitCode execute(List<String> words) {
+    ReportFile file = new ReportFile(words);
+    ExitCode code;
     try {
       Optional<Arguments> arguments = Syntax.parse(words, out);
-      return arguments.isEmpty() ? ExitCode.OK : execute(arguments.get());
+      code = arguments.isEmpty() ? ExitCode.OK : execute(arguments.get(), file);
     } catch (InvalidProjectException e) {
       err.println(e.getMessage());
-      return ExitCode.INVALID;
+      code = file.stopped(ExitCode.INVALID, String.valueOf(e.getMessage()));
     } catch (Exception | LinkageError | OutOfMemoryError | StackOverflowError e) {
       LoggerFactory.getLogger(Commands.class).error("The command failed", e);
       err.println("sluice failed: " + Failures.describe(e));
-      return ExitCode.FAILED;
+      code = file.stopped(ExitCode.FAILED, Failures.describe(e));
     }
+    return file.finish(code, err);
   }
 
-  private ExitCode execute(Arguments arguments) throws IOException {
+  private ExitCode execute(Arguments arguments, ReportFile file) throws IOException {
     if (arguments.one("command").orElseThrow().equals("test")) {
       return TestCommand.execute(arguments, out, err);
     }
     try (Workspace workspace = new Workspace(arguments.project())) {
       return switch (arguments.one("command").orElseThrow()) {
-        case "run" ->
-            report(
-                arguments,
-                progress -> Execution.of(workspace, options(workspace, arguments), progress),
-                TextReport::summary);
+        case "run" -> run(workspace, arguments, file);
+        case "generate" -> GenerateCommand.execute(workspace, arguments, out);
         case "check" ->
             report(
                 arguments,
@@ -75,6 +75,16 @@ public final class Commands {
         default -> query(workspace, arguments);
       };
     }
+  }
+
+  private ExitCode run(Workspace workspace, Arguments arguments, ReportFile file)
+      throws IOException {
+    file.begin(workspace.hadoop());
+    RunOptions options = options(workspace, arguments);
+    return report(
+        arguments,
+        progress -> file.ran(Execution.of(workspace, options, progress), options.clock().date()),
+        TextReport::summary);
   }
 
   private ExitCode plan(Workspace workspace, Arguments arguments) {

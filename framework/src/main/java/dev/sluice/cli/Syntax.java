@@ -74,7 +74,14 @@ final class Syntax {
                     "run",
                     "Bring tables up to date. Nothing becomes visible before its checks have"
                         + " passed.",
-                    runOptions()),
+                    Stream.concat(
+                            runOptions().stream(),
+                            Stream.of(
+                                value(
+                                    "report",
+                                    "URI",
+                                    "write the JSON report to this file, however the run ends")))
+                        .toList()),
                 BUILDER.note(""),
                 command(
                     "plan",
@@ -106,6 +113,11 @@ final class Syntax {
                             .action((sql, arguments) -> arguments.with("sql", sql)),
                         value("format", "FORMAT", "table (default), csv or json"),
                         value("now", "TIME", "what the clock shows"))),
+                BUILDER.note(""),
+                command(
+                    "generate",
+                    "Write the definitions with which a scheduler runs the project.",
+                    generateOptions()),
                 BUILDER.note(
                     "\n"
                         + "Exit codes: 0 fine, 1 something failed, 2 the command or project is"
@@ -137,6 +149,15 @@ final class Syntax {
                 flag("forget-missing", "drop the rows of raw files that are gone"),
                 value("threads", "N", "run up to N independent jobs at once (default: 1)")))
         .toList();
+  }
+
+  private static List<OParser<?, Arguments>> generateOptions() {
+    return List.of(
+        BUILDER
+            .arg("SCHEDULER", Read$.MODULE$.stringRead())
+            .text("airflow or oozie")
+            .action((name, arguments) -> arguments.with("scheduler", name)),
+        value("out", "DIR", "the folder to write to"));
   }
 
   private static OParser<?, Arguments> jars() {

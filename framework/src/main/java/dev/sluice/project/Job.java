@@ -14,6 +14,7 @@ public record Job(
     List<Check> checks,
     List<Located> metrics,
     Watch watch,
+    List<Export> exports,
     boolean allowEmpty,
     Map<String, String> spark,
     Body body) {

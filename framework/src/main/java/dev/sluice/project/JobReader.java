@@ -18,12 +18,14 @@ final class JobReader {
   private final Vocabulary vocabulary;
   private final Templates templates;
   private final ConfigFiles files;
+  private final ExportReader exports;
 
   JobReader(Settings settings, Vocabulary vocabulary, Templates templates) {
     this.settings = settings;
     this.vocabulary = vocabulary;
     this.templates = templates;
     this.files = new ConfigFiles(settings.folder());
+    this.exports = new ExportReader(settings, vocabulary);
   }
 
   /** The job, as far as it can be read. It has a {@code .conf}, a {@code .sql}, or both. */
@@ -42,6 +44,7 @@ final class JobReader {
           sql.flatMap(found -> templates.render(Optional.of(name), found));
       return written
           .map(config -> template.map(found -> configure(config, found, problems)).orElse(config))
+          .map(exports::applicable)
           .flatMap(config -> files.resolve(config, settings.vars(), file, problems))
           .flatMap(
               section -> body(name, section, sql, template).map(body -> job(name, section, body)));
@@ -140,6 +143,7 @@ final class JobReader {
             new CheckReader(vocabulary, templates).readAll(name, section, body instanceof Staging),
             section.list("metrics"),
             Watch.ofJob(section),
+            exports.readAll(section, body),
             section.flag("allow-empty"),
             SettingsReader.sparkSettings(section),
             body);

@@ -14,6 +14,7 @@ import java.util.TreeMap;
  *
  * @param warehouse an absolute path, or a URI of any Hadoop file system
  * @param catalog Iceberg catalog properties; none means the embedded catalog
+ * @param sandboxed whether this is a test, which nothing may leave
  */
 public record Settings(
     ProjectHome home,
@@ -29,6 +30,9 @@ public record Settings(
     List<Located> macroPaths,
     Optional<Sample> sample,
     Monitoring monitoring,
+    Map<Zone, Access> zones,
+    Schedule schedule,
+    boolean sandboxed,
     Map<String, String> spark) {
 
   /** The catalog database that holds a zone's tables. */

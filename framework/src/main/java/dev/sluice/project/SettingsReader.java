@@ -30,6 +30,7 @@ final class SettingsReader {
             .flatMap(config -> files.resolve(config, ConfigFactory.empty(), file, problems))
             .orElseThrow(() -> new InvalidProjectException(problems.toList()));
     section.has("environments");
+    String warehouse = options.home().locate(section.text("warehouse").orElse("warehouse"));
     Settings settings =
         new Settings(
             options.home(),
@@ -37,7 +38,7 @@ final class SettingsReader {
             options.environment(),
             environments(written).keySet(),
             folder.resolve(section.text("fixtures").orElse("fixtures")).normalize(),
-            options.home().locate(section.text("warehouse").orElse("warehouse")),
+            warehouse,
             section.parsed("namespace", ProjectReader::identifier),
             section.settings("catalog"),
             section.parsed("time-zone", SettingsReader::timeZone).orElse(ZoneId.of("UTC")),
@@ -48,6 +49,9 @@ final class SettingsReader {
             section.list("macro-paths"),
             section.section("sample").map(Sample::read),
             Monitoring.read(section, options.home()),
+            Access.ofZones(section, warehouse),
+            Schedule.read(section, options.home()),
+            options.sandbox().isPresent(),
             sparkSettings(section));
     section.rejectUnknownKeys();
     return settings;

@@ -6,8 +6,8 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * The formats, checks and materializations that a project may name. Later packages implement them,
- * and each reads its own keys.
+ * The formats, checks, materializations and exports that a project may name. Later packages
+ * implement them, and each reads its own keys.
  *
  * @param otherFormats finds a format that is not among those named
  */
@@ -16,4 +16,5 @@ public record Vocabulary(
     Set<String> fileFormats,
     Function<String, Optional<Function<Section, Source.Format>>> otherFormats,
     Map<String, Function<Section, Check.Expectation>> checks,
-    Map<String, Function<Section, Model.Materialization>> materializations) {}
+    Map<String, Function<Section, Model.Materialization>> materializations,
+    Map<String, Export.Reader> exports) {}

@@ -12,7 +12,7 @@ import java.util.Properties;
 import java.util.ServiceLoader;
 
 /** The way to a JDBC database. It travels to the tasks, and is never shown. */
-final class Database implements Serializable {
+public final class Database implements Serializable {
   private static final long serialVersionUID = 1;
   private static final String POSTGRESQL = "jdbc:postgresql:";
 
@@ -20,7 +20,7 @@ final class Database implements Serializable {
   private final Map<String, String> properties = new HashMap<>();
   private final Secrets secrets;
 
-  Database(Section source) {
+  public Database(Section source) {
     source.require("url");
     this.url = source.text("url").orElse("jdbc:");
     if (!url.startsWith("jdbc:")) {
@@ -41,13 +41,22 @@ final class Database implements Serializable {
 
   /** A connection in a transaction, without which drivers hold a whole result in memory. */
   Connection connect() throws SQLException {
+    return connect(true);
+  }
+
+  /** A connection whose changes wait for its commit. */
+  public Connection connectToWrite() throws SQLException {
+    return connect(false);
+  }
+
+  private Connection connect(boolean readOnly) throws SQLException {
     Secrets.silenceDrivers();
     Properties settings = new Properties();
     settings.putAll(properties);
     // DriverManager does not see a driver in the jars that spark-submit loads.
     for (Driver driver : ServiceLoader.load(Driver.class)) {
       if (driver.acceptsURL(url)) {
-        return prepared(driver.connect(url, settings));
+        return prepared(driver.connect(url, settings), readOnly);
       }
     }
     throw new SQLException(
@@ -56,20 +65,20 @@ final class Database implements Serializable {
   }
 
   /** The error without its causes and secrets, since Spark logs what a task throws. */
-  ExtractionFailed failure(String context, SQLException error) {
+  public ExtractionFailed failure(String context, SQLException error) {
     return new ExtractionFailed(
         secrets.hide(
             context + String.valueOf(error.getMessage()).strip().replaceAll("\\s*\n\\s*", " ")));
   }
 
-  private Connection prepared(Connection connection) throws SQLException {
+  private Connection prepared(Connection connection, boolean readOnly) throws SQLException {
     try {
       if (url.startsWith(POSTGRESQL)) {
         // The driver gives the session the machine's zone, which a query's casts would then use.
         try (Statement statement = connection.createStatement()) {
           statement.execute("SET TIME ZONE 'UTC'");
         }
-        connection.setReadOnly(true);
+        connection.setReadOnly(readOnly);
       }
       connection.setAutoCommit(false);
       return connection;

@@ -51,6 +51,12 @@ public final class WholeFile {
     }
   }
 
+  /** Whether a path's file system has real folders, and renames a file in one step. */
+  public static boolean renames(Path path) {
+    String scheme = path.toUri().getScheme();
+    return scheme.equals("file") || RENAMING.contains(scheme);
+  }
+
   private static void create(FileSystem fileSystem, Path path, byte[] bytes) throws IOException {
     try (OutputStream out = fileSystem.create(path, true)) {
       out.write(bytes);

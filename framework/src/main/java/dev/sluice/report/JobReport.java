@@ -4,6 +4,7 @@ import dev.sluice.project.TableName;
 import dev.sluice.quality.CheckResult;
 import dev.sluice.quality.Measurement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,22 @@ public record JobReport(
     List<CheckResult> checks,
     List<String> warnings,
     Map<String, Double> metrics,
-    Duration time) {
+    Duration time,
+    List<ExportReport> exports) {
+
+  /** A report without exports. */
+  public JobReport(
+      TableName name,
+      Status status,
+      String message,
+      RowCounts rows,
+      List<String> partitions,
+      List<CheckResult> checks,
+      List<String> warnings,
+      Map<String, Double> metrics,
+      Duration time) {
+    this(name, status, message, rows, partitions, checks, warnings, metrics, time, List.of());
+  }
 
   /** How a job ended. */
   public enum Status {
@@ -50,7 +66,8 @@ public record JobReport(
   }
 
   public JobReport judged(List<CheckResult> results) {
-    return new JobReport(name, status, message, rows, partitions, results, warnings, metrics, time);
+    return new JobReport(
+        name, status, message, rows, partitions, results, warnings, metrics, time, exports);
   }
 
   /** With the metrics of the table, or of its last partition that was written. */
@@ -59,11 +76,37 @@ public record JobReport(
     values.stream()
         .sorted(Comparator.comparing(Measurement::partition))
         .forEach(value -> last.put(value.metric(), value.value()));
-    return new JobReport(name, status, message, rows, partitions, checks, warnings, last, time);
+    return new JobReport(
+        name, status, message, rows, partitions, checks, warnings, last, time, exports);
   }
 
   public JobReport taking(Duration taken) {
-    return new JobReport(name, status, message, rows, partitions, checks, warnings, metrics, taken);
+    return new JobReport(
+        name, status, message, rows, partitions, checks, warnings, metrics, taken, exports);
+  }
+
+  /** With the job's exports. One that failed fails the job, although its table is committed. */
+  public JobReport exported(List<ExportReport> results) {
+    List<String> failures =
+        results.stream()
+            .filter(export -> export.status() == Status.FAILED)
+            .map(export -> "the export to " + export.target() + " failed: " + export.message())
+            .toList();
+    boolean fails = succeeded() && !failures.isEmpty();
+    List<String> all = new ArrayList<>(warnings);
+    results.forEach(export -> all.addAll(export.warnings()));
+    all.addAll(fails ? List.of() : failures);
+    return new JobReport(
+        name,
+        fails ? Status.FAILED : status,
+        fails ? "the table is up to date, but " + String.join("\n", failures) : message,
+        rows,
+        partitions,
+        checks,
+        List.copyOf(all),
+        metrics,
+        time,
+        results);
   }
 
   /** Whether the jobs that read this one may run. */

@@ -12,6 +12,10 @@ public final class JsonReport {
   private JsonReport() {}
 
   public static String of(RunReport run) {
+    return tree(run).toPrettyString();
+  }
+
+  public static ObjectNode tree(RunReport run) {
     ObjectNode report =
         JsonNodeFactory.instance
             .objectNode()
@@ -31,8 +35,19 @@ public final class JsonReport {
       job.warnings().forEach(entry.putArray("warnings")::add);
       ArrayNode checks = entry.putArray("checks");
       job.checks().forEach(check -> describe(check, checks.addObject()));
+      for (ExportReport export : job.exports()) {
+        ObjectNode copy =
+            entry
+                .withArray("exports")
+                .addObject()
+                .put("target", export.target())
+                .put("status", Spelling.of(export.status()))
+                .put("message", export.message())
+                .put("rows", export.rows());
+        export.partitions().forEach(copy.putArray("partitions")::add);
+      }
     }
-    return report.toPrettyString();
+    return report;
   }
 
   static ObjectNode describe(CheckResult check, ObjectNode entry) {

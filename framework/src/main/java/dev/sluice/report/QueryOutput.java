@@ -54,17 +54,7 @@ public enum QueryOutput {
   JSON {
     @Override
     public void print(Dataset<Row> rows, PrintStream out) {
-      Map<String, String> options =
-          Map.of(
-              "ignoreNullFields",
-              "false",
-              "timestampFormat",
-              "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX",
-              "timestampNTZFormat",
-              "yyyy-MM-dd'T'HH:mm:ss.SSSSSS");
-      Iterator<Row> all =
-          rows.select(functions.to_json(functions.struct(functions.col("*")), options))
-              .toLocalIterator();
+      Iterator<Row> all = rows.select(json(functions.struct(functions.col("*")))).toLocalIterator();
       String before = "[\n";
       for (; all.hasNext(); before = ",\n") {
         out.print(before + all.next().getString(0));
@@ -73,9 +63,22 @@ public enum QueryOutput {
     }
   };
 
+  /** ISO 8601 with an offset, to the microsecond. */
+  public static final String TIMESTAMP = "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX";
+
   private static final int TABLE_ROWS = 1000;
 
   public abstract void print(Dataset<Row> rows, PrintStream out);
+
+  /** A struct, array or map as JSON, with its NULLs and the whole of its times. */
+  public static Column json(Column value) {
+    return functions.to_json(
+        value,
+        Map.of(
+            "ignoreNullFields", "false",
+            "timestampFormat", TIMESTAMP,
+            "timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSS"));
+  }
 
   /** One line of CSV, without its end. */
   public static String csv(List<Optional<String>> cells) {

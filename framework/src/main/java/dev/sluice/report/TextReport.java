@@ -31,6 +31,16 @@ public final class TextReport {
                     .toList()));
     for (int i = run.jobs().size() - 1; i >= 0; i--) {
       JobReport job = run.jobs().get(i);
+      lines.addAll(
+          i + 1,
+          job.exports().stream()
+              .filter(export -> export.status() == JobReport.Status.WRITTEN)
+              .map(
+                  export ->
+                      "  "
+                          + TextTable.printable(
+                              "exported " + count(export.rows(), "row") + " to " + export.target()))
+              .toList());
       if (job.status() == JobReport.Status.WRITTEN && job.message().contains("\n")) {
         lines.add(i + 1, "  " + TextTable.printable(job.message().replace("\n", "; ")));
       }

@@ -2,6 +2,7 @@ package dev.sluice.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.export.Exports;
 import dev.sluice.plan.Graph;
 import dev.sluice.plan.SqlErrors;
 import dev.sluice.project.InvalidProjectException;
@@ -215,6 +216,10 @@ final class Compilation {
                 problems.add(
                     found.origin(),
                     "retention counts days, so partition-by must name a date column."));
+    job.ifPresent(
+        found ->
+            Exports.check(
+                workspace.project(), found, layout, !spark.sparkContext().isLocal(), problems));
     Map<TableName, StructType> known = new HashMap<>(Map.of(name, layout.schema()));
     graph
         .gates()

@@ -27,6 +27,9 @@ public final class Execution {
   private final Graph graph;
   private final Map<TableName, JobReport> reports = new ConcurrentHashMap<>();
 
+  /** How each job ended before its exports, whose failure stops no other job. */
+  private final Map<TableName, JobReport> builds = new ConcurrentHashMap<>();
+
   private Execution(Run run) {
     this.run = run;
     this.graph = run.workspace().graph();
@@ -42,6 +45,7 @@ public final class Execution {
   }
 
   private RunReport execute() {
+    run.workspace().zoneAccess().prepare();
     ExecutorService threads = Executors.newFixedThreadPool(run.options().threads());
     try {
       Map<TableName, CompletableFuture<Void>> done = new HashMap<>();
@@ -74,26 +78,39 @@ public final class Execution {
   }
 
   private JobReport outcome(TableName name) {
-    Optional<JobReport> stopped =
-        graph.inputs(name).stream()
-            .map(reports::get)
-            .filter(input -> input != null && !input.succeeded())
-            .findFirst();
-    if (stopped.isPresent()) {
-      JobReport input = stopped.get();
-      return JobReport.of(
-          name,
-          JobReport.Status.SKIPPED,
-          input.status() == JobReport.Status.SKIPPED
-              ? input.message()
-              : "it depends on "
-                  + input.name()
-                  + ", which "
-                  + (input.status() == JobReport.Status.BLOCKED ? "was blocked" : "failed"));
+    Optional<JobReport> skipped = skipped(name);
+    if (!run.isSelected(name)) {
+      builds.put(name, skipped.orElse(JobReport.of(name, JobReport.Status.UNCHANGED, "")));
+      return requireNonNull(builds.get(name));
     }
-    return run.isSelected(name)
-        ? run.observed(name, () -> attempt(run.workspace().project().job(name)))
-        : JobReport.of(name, JobReport.Status.UNCHANGED, "");
+    Job job = run.workspace().project().job(name);
+    return run.observed(
+        name,
+        () -> skipped.orElseGet(() -> attempt(job)),
+        built -> {
+          builds.put(name, built);
+          return Publication.after(run, job, built);
+        });
+  }
+
+  private Optional<JobReport> skipped(TableName name) {
+    return graph.inputs(name).stream()
+        .map(builds::get)
+        .filter(input -> input != null && !input.succeeded())
+        .findFirst()
+        .map(
+            input ->
+                JobReport.of(
+                    name,
+                    JobReport.Status.SKIPPED,
+                    input.status() == JobReport.Status.SKIPPED
+                        ? input.message()
+                        : "it depends on "
+                            + input.name()
+                            + ", which "
+                            + (input.status() == JobReport.Status.BLOCKED
+                                ? "was blocked"
+                                : "failed")));
   }
 
   /** Plans the job again whenever another writer commits first. */

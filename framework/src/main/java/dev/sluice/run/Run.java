@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.slf4j.LoggerFactory;
 
 /** What the jobs of one command share. */
@@ -102,28 +103,38 @@ public final class Run {
    * @throws InvalidProjectException before anything is written, if the project is wrong
    */
   JobReport observed(TableName name, Supplier<JobReport> work) {
+    return observed(name, work, UnaryOperator.identity());
+  }
+
+  /** Likewise, with a step that follows the work however that ended. */
+  JobReport observed(
+      TableName name, Supplier<JobReport> work, UnaryOperator<JobReport> afterwards) {
     observer.started(name);
     long start = System.nanoTime();
-    JobReport report;
+    JobReport worked = reported(name, work);
+    JobReport report =
+        reported(name, () -> afterwards.apply(worked))
+            .taking(Duration.ofNanos(System.nanoTime() - start));
+    observer.finished(report);
+    return report;
+  }
+
+  private JobReport reported(TableName name, Supplier<JobReport> work) {
     try {
-      report = code.within(work);
+      return code.within(work);
     } catch (InvalidProjectException e) {
       throw e;
     } catch (SourceGates.Stopped e) {
-      report = JobReport.of(name, JobReport.Status.SKIPPED, String.valueOf(e.getMessage()));
+      return JobReport.of(name, JobReport.Status.SKIPPED, String.valueOf(e.getMessage()));
     } catch (Exception | LinkageError | OutOfMemoryError | StackOverflowError e) {
       LoggerFactory.getLogger(Run.class).error("{} failed", name, e);
-      report =
-          Blocked.by(e)
-              .map(
-                  blocked ->
-                      JobReport.of(
-                          name, JobReport.Status.BLOCKED, String.valueOf(blocked.getMessage())))
-              .orElseGet(() -> JobReport.of(name, JobReport.Status.FAILED, Failures.describe(e)));
+      return Blocked.by(e)
+          .map(
+              blocked ->
+                  JobReport.of(
+                      name, JobReport.Status.BLOCKED, String.valueOf(blocked.getMessage())))
+          .orElseGet(() -> JobReport.of(name, JobReport.Status.FAILED, Failures.describe(e)));
     }
-    report = report.taking(Duration.ofNanos(System.nanoTime() - start));
-    observer.finished(report);
-    return report;
   }
 
   /** Ends the command: it is recorded, and alerts go out. */

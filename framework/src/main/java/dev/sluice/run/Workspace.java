@@ -2,6 +2,7 @@ package dev.sluice.run;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.sluice.export.Exports;
 import dev.sluice.plan.Graph;
 import dev.sluice.plan.Ledger;
 import dev.sluice.project.Project;
@@ -14,6 +15,7 @@ import dev.sluice.read.Formats;
 import dev.sluice.read.HadoopSettings;
 import dev.sluice.report.History;
 import dev.sluice.store.Warehouse;
+import dev.sluice.store.ZoneAccess;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -24,7 +26,13 @@ import org.jspecify.annotations.Nullable;
 /** An open project: its graph, its warehouse, and Spark when that is needed. */
 public final class Workspace implements AutoCloseable {
   private static final Vocabulary VOCABULARY =
-      new Vocabulary(Formats.ALL, Formats.FILES, Formats::other, Checks.ALL, Materializations.ALL);
+      new Vocabulary(
+          Formats.ALL,
+          Formats.FILES,
+          Formats::other,
+          Checks.ALL,
+          Materializations.ALL,
+          Exports.ALL);
 
   private final Project project;
   private final Engine engine;
@@ -58,7 +66,11 @@ public final class Workspace implements AutoCloseable {
     return graph;
   }
 
-  Configuration hadoop() {
+  ZoneAccess zoneAccess() {
+    return new ZoneAccess(project.settings(), warehouse, hadoop);
+  }
+
+  public Configuration hadoop() {
     return hadoop;
   }
 
