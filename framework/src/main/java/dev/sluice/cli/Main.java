@@ -39,7 +39,7 @@ public final class Main {
       err.println("The details are in " + log);
     }
     // On YARN a driver that calls exit counts as failed, so success returns instead.
-    if (code != ExitCode.OK || !Boolean.getBoolean("SPARK_SUBMIT")) {
+    if (code != ExitCode.OK || System.getProperty("spark.submit.deployMode") == null) {
       System.exit(code.number());
     }
     SparkSession.getDefaultSession()

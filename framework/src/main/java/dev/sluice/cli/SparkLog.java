@@ -25,6 +25,10 @@ final class SparkLog {
                         System.getProperty("java.io.tmpdir"),
                         "sluice-" + System.getProperty("user.name"),
                         System.currentTimeMillis() + "-" + ProcessHandle.current().pid() + ".log"));
+    if ("cluster".equals(System.getProperty("spark.submit.deployMode"))) {
+      // The cluster keeps a driver's own log, and would delete this file with the driver's folder.
+      return file;
+    }
     System.setProperty("sluice.log", file.toString());
     URI configuration =
         requireNonNull(SparkLog.class.getClassLoader().getResource(CONFIGURATION)).toURI();

@@ -40,9 +40,9 @@ public final class ProjectHomes {
     }
   }
 
-  /** A path that starts at a folder, on that folder's file system. */
+  /** A relative path starts at the folder. Any other means the same wherever the project lies. */
   static String locate(Path folder, String path) {
-    if (ProjectHome.isUri(path)) {
+    if (ProjectHome.isUri(path) || Locations.isPlainPath(path)) {
       return path;
     }
     Path found = path.isEmpty() ? folder : new Path(folder, new Path(null, null, path));

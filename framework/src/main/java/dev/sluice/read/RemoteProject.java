@@ -59,7 +59,7 @@ final class RemoteProject implements ProjectHome {
   public void fetch(Path path, List<String> endings) {
     Path wanted = path.normalize();
     if (wanted.startsWith(mirror) && fetched.add(wanted)) {
-      list(new org.apache.hadoop.fs.Path(locate("/" + mirror.relativize(wanted)))).parallelStream()
+      list(new org.apache.hadoop.fs.Path(place, "/" + mirror.relativize(wanted))).parallelStream()
           .map(FileStatus::getPath)
           .filter(
               file ->

@@ -31,6 +31,14 @@ public final class Engine {
             .anyMatch(source -> source.format() instanceof TableSource);
   }
 
+  /** In cluster mode YARN fails an application that has not started Spark soon, or ends without. */
+  void startIfYarnIsWaiting() {
+    if ("yarn".equals(System.getProperty("spark.master"))
+        && "cluster".equals(System.getProperty("spark.submit.deployMode"))) {
+      session();
+    }
+  }
+
   /** Reports a source whose files only the driver can see. */
   void checkReach(Source source, Problems problems) {
     if (Locations.isPlainPath(source.path().text()) && !session().sparkContext().isLocal()) {
@@ -75,8 +83,8 @@ public final class Engine {
   private SparkSession start() {
     SparkConf conf = new SparkConf();
     String submittedMaster = conf.get("spark.master", "local");
-    if (conf.get("spark.app.name", "").startsWith("dev.sluice.")) {
-      // Without --name, spark-submit takes the main class.
+    if (conf.get("spark.app.name", "").matches("dev\\.sluice\\..*|.*\\.jar")) {
+      // Without --name, spark-submit takes the name of the main class or of its jar.
       conf.remove("spark.app.name");
     }
     settings.spark().forEach(conf::set);

@@ -49,6 +49,7 @@ public final class Workspace implements AutoCloseable {
     this.warehouse = new Warehouse(project.settings(), hadoop);
     this.extractions = new Extractions(project.settings(), hadoop, this::consumedPaths);
     this.sources = new Sources(hadoop, extractions);
+    engine.startIfYarnIsWaiting();
   }
 
   public Project project() {

@@ -64,6 +64,12 @@ public final class PostgresServer implements AutoCloseable {
     return "jdbc:postgresql://127.0.0.1:" + port + "/postgres";
   }
 
+  /** The setting that keeps a project's catalog in this database. */
+  public String catalog() {
+    return "catalog { type = jdbc, uri = \"%s\", jdbc.user = shop, jdbc.password = \"%s\" }\n"
+        .formatted(url(), PASSWORD);
+  }
+
   public Connection connect() throws SQLException {
     return DriverManager.getConnection(url(), "shop", PASSWORD);
   }

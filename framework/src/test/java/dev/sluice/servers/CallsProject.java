@@ -39,4 +39,11 @@ public final class CallsProject {
         .formatted(day, number, direction)
         .replace('\'', '"');
   }
+
+  /** The first block in a language that the manual on deploying gives to copy. */
+  public static String fromManual(String language) throws IOException {
+    return java.nio.file.Files.readString(Path.of("../docs/deploying.md"))
+        .split("```" + language + "\n", -1)[1]
+        .split("```", -1)[0];
+  }
 }

@@ -25,7 +25,11 @@ public interface FileServer extends AutoCloseable {
 
   /** The same as lines of {@code sluice.conf}. */
   default String conf() {
-    return settings().entrySet().stream()
+    return conf(settings());
+  }
+
+  static String conf(Map<String, String> settings) {
+    return settings.entrySet().stream()
         .map(
             setting ->
                 "spark.\"hadoop.%s\" = \"%s\"\n".formatted(setting.getKey(), setting.getValue()))

@@ -23,7 +23,15 @@ public final class Hdfs implements FileServer {
 
   @Override
   public Map<String, String> settings() {
-    return Map.of("dfs.replication", "1");
+    return Map.of(
+        "dfs.replication",
+        "1",
+        // Closing a file would otherwise sleep 400 ms whenever the data node reports it a moment
+        // late.
+        "dfs.client.block.write.locateFollowingBlock.initial.delay.ms",
+        "5",
+        "dfs.client.block.write.locateFollowingBlock.retries",
+        "12");
   }
 
   @Override

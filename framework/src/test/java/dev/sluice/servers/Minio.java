@@ -1,8 +1,16 @@
 package dev.sluice.servers;
 
+import com.amazonaws.auth.AWSStaticCredentialsProvider;
+import com.amazonaws.auth.BasicAWSCredentials;
+import com.amazonaws.client.builder.AwsClientBuilder;
+import com.amazonaws.services.securitytoken.AWSSecurityTokenService;
+import com.amazonaws.services.securitytoken.AWSSecurityTokenServiceClientBuilder;
+import com.amazonaws.services.securitytoken.model.AssumeRoleRequest;
+import com.amazonaws.services.securitytoken.model.Credentials;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -64,6 +72,38 @@ public final class Minio implements FileServer {
         USER,
         "fs.s3a.secret.key",
         PASSWORD);
+  }
+
+  /** Like {@link #conf}, for an account that is confined by a policy on the bucket "lake". */
+  public String confinedBy(String policy) {
+    AWSSecurityTokenService tokens =
+        AWSSecurityTokenServiceClientBuilder.standard()
+            .withCredentials(
+                new AWSStaticCredentialsProvider(new BasicAWSCredentials(USER, PASSWORD)))
+            .withEndpointConfiguration(
+                new AwsClientBuilder.EndpointConfiguration(
+                    "http://127.0.0.1:" + relay.port(), "us-east-1"))
+            .build();
+    try {
+      Credentials account =
+          tokens
+              .assumeRole(
+                  new AssumeRoleRequest()
+                      .withRoleArn("arn:aws:iam::0:role/any")
+                      .withRoleSessionName("sluice")
+                      .withPolicy(policy.replace(":::lake", ":::" + bucket)))
+              .getCredentials();
+      Map<String, String> confined = new HashMap<>(settings());
+      confined.put(
+          "fs.s3a.aws.credentials.provider",
+          "org.apache.hadoop.fs.s3a.TemporaryAWSCredentialsProvider");
+      confined.put("fs.s3a.access.key", account.getAccessKeyId());
+      confined.put("fs.s3a.secret.key", account.getSecretAccessKey());
+      confined.put("fs.s3a.session.token", account.getSessionToken());
+      return FileServer.conf(confined);
+    } finally {
+      tokens.shutdown();
+    }
   }
 
   /**

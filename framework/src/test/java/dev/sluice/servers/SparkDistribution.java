@@ -1,7 +1,7 @@
 package dev.sluice.servers;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.sluice.Outcome;
+import dev.sluice.cli.ExitCode;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,9 +18,6 @@ public final class SparkDistribution implements AutoCloseable {
   private final Path folder;
   private final Programs programs = new Programs();
   private final Map<String, String> environment = new HashMap<>();
-
-  /** What a program printed, and how it ended. */
-  public record Result(int code, String out, String err) {}
 
   public SparkDistribution(Path folder) {
     this.folder = folder;
@@ -54,7 +51,7 @@ public final class SparkDistribution implements AutoCloseable {
     environment.put(variable, value);
   }
 
-  /** Starts a master and two workers with one core each, and returns the master's URL. */
+  /** Starts a master and two workers with two cores each, and returns the master's URL. */
   public String startCluster() throws Exception {
     String port = String.valueOf(Programs.freePort());
     String url = "spark://127.0.0.1:" + port;
@@ -81,14 +78,14 @@ public final class SparkDistribution implements AutoCloseable {
   }
 
   /** Runs {@code spark-submit} in the folder "driver". */
-  public Result submit(List<String> arguments) throws Exception {
+  public Outcome submit(List<String> arguments) throws Exception {
     return run("spark-submit", arguments);
   }
 
   /** The rows of queries in a session that has Iceberg and connectors, and nothing of Sluice. */
   public List<String> sql(Map<String, String> settings, String queries) throws Exception {
     defaults(settings);
-    Result result =
+    Outcome result =
         run(
             "spark-sql",
             List.of(
@@ -105,8 +102,7 @@ public final class SparkDistribution implements AutoCloseable {
                 "-S",
                 "-e",
                 queries));
-    assertThat(result.code()).as(result.err()).isZero();
-    return result.out().lines().toList();
+    return result.expect(ExitCode.OK).out().lines().toList();
   }
 
   @Override
@@ -114,7 +110,7 @@ public final class SparkDistribution implements AutoCloseable {
     programs.close();
   }
 
-  private Result run(String program, List<String> arguments) throws Exception {
+  private Outcome run(String program, List<String> arguments) throws Exception {
     Path out = folder.resolve("out");
     Path err = folder.resolve("err");
     Process process =
@@ -123,7 +119,13 @@ public final class SparkDistribution implements AutoCloseable {
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile()));
     Programs.await(program + " to end", () -> !process.isAlive());
-    return new Result(process.exitValue(), Files.readString(out), Files.readString(err));
+    return new Outcome(
+        Stream.of(ExitCode.values())
+            .filter(code -> code.number() == process.exitValue())
+            .findFirst()
+            .orElse(ExitCode.FAILED),
+        Files.readString(out),
+        Files.readString(err));
   }
 
   private ProcessBuilder daemon(String name, String type, String... arguments) throws IOException {
