@@ -57,14 +57,14 @@ final class FileWriting implements Serializable {
       Folder folder,
       FileNames names,
       String attempt,
-      Encoding encoding,
+      FileSettings settings,
       Layout layout) {
     this.root = folder.root().toString();
     this.names = names;
     this.attempt = attempt;
-    this.encoding = encoding;
+    this.encoding = settings.encoding();
     this.layout = layout;
-    this.columns = dataColumns(layout);
+    this.columns = settings.stored(dataColumns(layout));
     try {
       Job job = Job.getInstance(folder.hadoop());
       this.writers = encoding.writers(spark, job, columns);
@@ -83,14 +83,15 @@ final class FileWriting implements Serializable {
   }
 
   List<Written> write(Dataset<Row> rows) {
+    Column[] cells = encoding.cells(dataColumns(layout));
     Dataset<Row> arranged =
         rows.select(
             Stream.concat(
                     layout.partitionBy().stream().map(Fragments::named),
-                    Stream.of(functions.struct(encoding.cells(columns))))
+                    Stream.of(functions.struct(cells)))
                 .toArray(Column[]::new));
     ColumnSet partitionColumns = new ColumnSet(arranged.schema(), layout.partitionBy());
-    int width = encoding.cells(columns).length;
+    int width = cells.length;
     return arranged
         .queryExecution()
         .toRdd()

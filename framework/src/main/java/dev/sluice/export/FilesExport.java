@@ -75,7 +75,7 @@ final class FilesExport implements Target {
         Owner.of(site, "files"),
         path,
         new FileSettings(
-            encoding, Map.of("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS")),
+            encoding, Map.of("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS"), false),
         access);
   }
 }

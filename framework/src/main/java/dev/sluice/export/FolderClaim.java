@@ -56,8 +56,24 @@ final class FolderClaim {
     folder.replace(path, manifest.toJson());
   }
 
+  /** Removes the manifests that killed runs did not finish, or that were just overtaken. */
+  void removeDrafts(Folder.Listing listing) throws IOException {
+    for (String file : listing.files().keySet()) {
+      if (file.matches(FileNames.HOME + "/\\.[-\\p{XDigit}]{36}\\.tmp")) {
+        folder.delete(file);
+      }
+    }
+  }
+
   void claim() throws IOException {
-    write(Manifest.blank(owner));
+    try {
+      write(Manifest.blank(owner));
+    } catch (IOException e) {
+      // A racing run may have been first, which is as good.
+      if (read(folder, path).isEmpty()) {
+        throw e;
+      }
+    }
   }
 
   /** Least privilege may hide the folders above. An export there still keeps to its own files. */

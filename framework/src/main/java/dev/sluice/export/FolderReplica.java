@@ -103,6 +103,7 @@ final class FolderReplica implements Replica {
     }
     claim.write(manifest);
     listing = folder.list("");
+    claim.removeDrafts(listing);
     tidy(manifest);
     return true;
   }
@@ -145,8 +146,7 @@ final class FolderReplica implements Replica {
         settings.session(),
         spark -> {
           Map<List<@Nullable String>, List<FileWriting.Written>> files =
-              new FileWriting(
-                      spark, folder, names, attempt, settings.encoding(), change.table().layout())
+              new FileWriting(spark, folder, names, attempt, settings, change.table().layout())
                   .write(change.rows(spark)).stream()
                       .collect(Collectors.groupingBy(FileWriting.Written::values));
           return change.expected(spark).stream()

@@ -98,7 +98,8 @@ final class HiveExport implements Target {
         new HiveTable(site.hadoop(), uri, table, owner, encoding),
         path,
         location ->
-            new FolderReplica(site, owner, location, new FileSettings(encoding, FOR_HIVE), access));
+            new FolderReplica(
+                site, owner, location, new FileSettings(encoding, FOR_HIVE, true), access));
   }
 
   private static boolean hasOddField(DataType type) {

@@ -215,7 +215,7 @@ final class HiveTable implements AutoCloseable {
             column ->
                 new FieldSchema(
                     column.name().toLowerCase(Locale.ROOT),
-                    column.dataType().catalogString(),
+                    column.dataType().catalogString().toLowerCase(Locale.ROOT),
                     null))
         .toList();
   }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,6 +23,10 @@ public record Cron(String minutes, String hours, String days, String months, Str
       List.of("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC");
   private static final List<String> WEEKDAYS =
       List.of("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN");
+  private static final Field MINUTE = new Field("minute", 0, 59, List.of());
+  private static final Field HOUR = new Field("hour", 0, 23, List.of());
+  private static final Field WEEKDAY = new Field("day of the week", 0, 7, WEEKDAYS);
+  private static final int DAY = 24 * 60;
   private static final Pattern TERM =
       Pattern.compile("(?:\\*|(\\w{1,3})(?:-(\\w{1,3}))?)(?:/([1-9]\\d?))?");
 
@@ -35,11 +40,43 @@ public record Cron(String minutes, String hours, String days, String months, Str
           "expected five fields, such as \"0 5 * * *\", found \"" + text + "\"");
     }
     return new Cron(
-        new Field("minute", 0, 59, List.of()).expand(fields[0]),
-        new Field("hour", 0, 23, List.of()).expand(fields[1]),
+        MINUTE.expand(fields[0]),
+        HOUR.expand(fields[1]),
         new Field("day of the month", 1, 31, List.of()).expand(fields[2]),
         new Field("month", 1, 12, MONTHS).expand(fields[3]),
-        new Field("day of the week", 0, 7, WEEKDAYS).expand(fields[4]));
+        WEEKDAY.expand(fields[4]));
+  }
+
+  /** The same moments on a clock that is so many minutes ahead, if one line can name them. */
+  public Optional<Cron> shifted(int ahead) {
+    List<Integer> times =
+        HOUR.values(hours)
+            .flatMap(hour -> MINUTE.values(minutes).map(minute -> 60 * hour + minute + ahead))
+            .boxed()
+            .toList();
+    int[] newMinutes =
+        times.stream().mapToInt(time -> Math.floorMod(time, 60)).distinct().toArray();
+    int[] newHours =
+        times.stream().mapToInt(time -> Math.floorMod(time, DAY) / 60).distinct().toArray();
+    int[] dayShifts =
+        times.stream().mapToInt(time -> Math.floorDiv(time, DAY)).distinct().toArray();
+    boolean anyDate = days.equals("*") && months.equals("*");
+    boolean daysFit =
+        (anyDate && weekdays.equals("*"))
+            || (dayShifts.length == 1 && (anyDate || dayShifts[0] == 0));
+    if (!daysFit || newMinutes.length * newHours.length != times.size()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Cron(
+            minutes.equals("*") ? minutes : MINUTE.text(IntStream.of(newMinutes)),
+            hours.equals("*") ? hours : HOUR.text(IntStream.of(newHours)),
+            days,
+            months,
+            weekdays.equals("*")
+                ? weekdays
+                : WEEKDAY.text(
+                    WEEKDAY.values(weekdays).map(day -> Math.floorMod(day + dayShifts[0], 7)))));
   }
 
   @Override
@@ -49,17 +86,22 @@ public record Cron(String minutes, String hours, String days, String months, Str
 
   private record Field(String name, int first, int last, List<String> names) {
     String expand(String text) {
-      return text.equals("*")
-          ? text
-          : Arrays.stream(text.split(",", -1))
-              .flatMapToInt(this::values)
-              .sorted()
-              .mapToObj(value -> names.isEmpty() ? String.valueOf(value) : names.get(value - first))
-              .distinct()
-              .collect(Collectors.joining(","));
+      return text.equals("*") ? text : text(values(text));
     }
 
-    private IntStream values(String term) {
+    IntStream values(String text) {
+      return Arrays.stream(text.split(",", -1)).flatMapToInt(this::term);
+    }
+
+    String text(IntStream values) {
+      return values
+          .sorted()
+          .mapToObj(value -> names.isEmpty() ? String.valueOf(value) : names.get(value - first))
+          .distinct()
+          .collect(Collectors.joining(","));
+    }
+
+    private IntStream term(String term) {
       Matcher parts = TERM.matcher(term);
       if (!parts.matches()) {
         throw wrong(term);

@@ -90,7 +90,8 @@ public final class AirflowDag {
               words.add(submission.jar());
             },
             () -> words.addAll(pipeline.schedule().launcher()));
-    words.addAll(pipeline.arguments());
+    words.addAll(List.of("run", "--project", pipeline.location()));
+    words.addAll(pipeline.options());
     return words;
   }
 

@@ -52,7 +52,7 @@ public final class OozieApplication {
             "name",
             name("sluice-" + pipeline.id(), 39),
             "frequency",
-            times.cron().toString(),
+            frequency(pipeline, times),
             "start",
             TIME.format(times.start().atStartOfDay(pipeline.zone())),
             "end",
@@ -76,6 +76,21 @@ public final class OozieApplication {
                 + zone
                 + "'), 'yyyy-MM-dd')}");
     return coordinator.document();
+  }
+
+  /** Oozie reads a cron line in UTC, whatever the coordinator's zone is. */
+  private static String frequency(Pipeline pipeline, Schedule.Timetable times) {
+    ZoneOffset offset = times.start().atStartOfDay(pipeline.zone()).getOffset();
+    return times
+        .cron()
+        .shifted(-offset.getTotalSeconds() / 60)
+        .orElseThrow(
+            () ->
+                pipeline.mistake(
+                    "Oozie counts in UTC, where no one cron line names these times of "
+                        + pipeline.zone()
+                        + ". Choose times that fall on the same day in both."))
+        .toString();
   }
 
   /** The id is the only text of the project's here, and it needs no escaping. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.project.Schedule;
 import dev.sluice.project.Spelling;
+import dev.sluice.read.Locations;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -128,13 +129,13 @@ final class OozieWorkflow {
                     .orElse(Schedule.DeployMode.CLUSTER)))
         .with("name", pipeline.id() + "-" + task.name())
         .with("class", Pipeline.MAIN_CLASS)
-        .with(
-            "jar",
-            submission.map(given -> literal(given.jar())).orElse("${application}/sluice.jar"))
+        .with("jar", shared(submission.map(Schedule.Submission::jar).orElse("/"), "sluice.jar"))
         .with(
             "spark-opts",
             pipeline.sparkOptions().stream().map(this::option).collect(Collectors.joining(" ")));
-    Stream.concat(pipeline.arguments().stream(), task.selection().stream())
+    Stream.of("run", "--project", shared(pipeline.location(), "project"))
+        .forEach(word -> spark.with("arg", word));
+    Stream.concat(pipeline.options().stream(), task.selection().stream())
         .forEach(word -> spark.with("arg", literal(word)));
     Stream.of("--date", "${date}", "--report", report).forEach(word -> spark.with("arg", word));
   }
@@ -170,13 +171,20 @@ final class OozieWorkflow {
   }
 
   private String reports() {
-    return literal(pipeline.reports()) + "/" + pipeline.id() + "/${date}/${wf:id()}";
+    return shared(pipeline.reports(), "reports") + "/" + pipeline.id() + "/${date}/${wf:id()}";
   }
 
-  /** Oozie splits the options at spaces outside double quotes, and has no escape for those. */
+  /** Actions run on any machine, so the application's folder stands in for this one's disk. */
+  private String shared(String location, String name) {
+    return Locations.isPlainPath(location) ? "${application}/" + name : literal(location);
+  }
+
+  /** Oozie splits the options wherever it sees two dashes, and has no escape for a quote. */
   private String option(String word) {
-    if (word.contains("\"")) {
-      throw pipeline.mistake("Oozie cannot pass a double quote within an option of spark-submit.");
+    if (word.matches("(?s).*\".*|.+--[A-Za-z0-9.].*")) {
+      throw pipeline.mistake(
+          "Oozie cannot pass a double quote, or two dashes within a value, to spark-submit. Put"
+              + " that setting into spark-defaults.conf.");
     }
     return literal(word).contains(" ") ? "\"" + word + "\"" : word;
   }

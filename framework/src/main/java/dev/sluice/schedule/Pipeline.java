@@ -93,9 +93,14 @@ public final class Pipeline {
             + Fingerprint.of(List.of(title())).substring(0, 6);
   }
 
-  /** The arguments that all tasks share. */
-  List<String> arguments() {
-    List<String> words = new ArrayList<>(List.of("run", "--project", location));
+  /** Where the tasks find the project. */
+  String location() {
+    return location;
+  }
+
+  /** The options of {@code sluice run} that all tasks share, besides the project. */
+  List<String> options() {
+    List<String> words = new ArrayList<>();
     settings.environment().ifPresent(name -> words.addAll(List.of("--env", name)));
     variables.forEach(variable -> words.addAll(List.of("--var", variable)));
     words.addAll(schedule().options());

@@ -1,0 +1,158 @@
+package dev.sluice.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.typesafe.config.ConfigValueFactory;
+import dev.sluice.ProjectTestBase;
+import dev.sluice.cli.ExitCode;
+import dev.sluice.servers.Programs;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs generated DAGs with {@code airflow dags test}. Each task starts Sluice in a process. */
+class AirflowIT extends ProjectTestBase {
+  private static final String ODD = "it's \"é\" \\n $(touch x) `y` {{ ds }} @id@ 😀";
+  private static Path home;
+
+  @BeforeAll
+  static void createTheDatabase(@TempDir Path folder) throws Exception {
+    home = folder;
+    assertThat(airflow("db", "migrate")).as(log()).isZero();
+  }
+
+  @Test
+  void twoDatesAreBackfilledAndABlockedGateIsNotRetried() throws Exception {
+    Path launcher =
+        Files.write(
+            project.path("java.options"),
+            List.of("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
+    project
+        .file(
+            "staged/days.sql",
+            """
+            {{ config(materialized='incremental', strategy='append') }}
+            select date'{{ run_date }}' as day, '{{ var("note") | length }}' as note
+            """)
+        .file(
+            "staged/days.conf",
+            "checks = [{check = rule, name = early, sql = \"day < date'2024-03-03'\"}]")
+        .file(
+            "published/latest.sql",
+            "select date'{{ run_date }}' as run_day, max(day) as day from staged.days");
+    generate(
+        "backfill",
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "@" + Path.of("../scripts/spark.jvm-options").toAbsolutePath(),
+        "@" + launcher,
+        dev.sluice.cli.Main.class.getName());
+
+    // Half past midnight in Stockholm.
+    assertThat(airflow("dags", "test", "backfill", "2024-02-29T23:30:00+00:00")).as(log()).isZero();
+    assertThat(airflow("dags", "test", "backfill", "2024-03-02")).as(log()).isZero();
+    assertThat(project.query("select day from staged.days order by day", "--var", "note=x"))
+        .containsExactly("2024-03-01", "2024-03-02");
+    assertThat(project.query("select * from published.latest", "--var", "note=x"))
+        .containsExactly("2024-03-02,2024-03-02");
+
+    assertThat(airflow("dags", "test", "backfill", "2024-03-03")).as(log()).isNotZero();
+    assertThat(log()).contains("The run's status is blocked.", "early: ");
+    assertThat(tasks("backfill"))
+        .containsExactly(
+            "staged.days success 1", "published.latest success 1",
+            "staged.days success 1", "published.latest success 1",
+            "staged.days failed 1", "published.latest upstream_failed 0");
+  }
+
+  @Test
+  void anExitCodeOfZeroWithoutAReportIsRetriedAndFails() throws Exception {
+    project.file("staged/a.sql", "select 1 as n");
+    generate(
+        "dead", "sh", "-c", "printf '%s\\n' \"$@\" >> \"$0\"", project.path("words").toString());
+
+    assertThat(airflow("dags", "test", "dead", "2024-03-01")).as(log()).isNotZero();
+    assertThat(log()).contains("so the driver died. The exit code was 0.");
+    assertThat(tasks("dead")).containsExactly("staged.a failed 2");
+    assertThat(Files.readAllLines(project.path("words")))
+        .containsSequence("--var", "note=" + ODD, "--select", "staged.a", "--date", "2024-03-01");
+  }
+
+  private void generate(String name, String... launcher) {
+    project
+        .file(
+            "sluice.conf",
+            """
+            name = %s
+            time-zone = Europe/Stockholm
+            schedule { cron = "30 0 * * *", start = 2024-03-01, catchup = true, tasks = job, retries = 1, retry-delay = 1s }
+            schedule.launcher = %s
+            """
+                .formatted(name, ConfigValueFactory.fromIterable(List.of(launcher)).render()))
+        .sluice(
+            "generate", "airflow", "--out", home.resolve("dags").toString(), "--var", "note=" + ODD)
+        .expect(ExitCode.OK);
+  }
+
+  /** Each task's state and tries, as Airflow's database has them. */
+  private static List<String> tasks(String dag) throws SQLException {
+    try (Connection connection =
+            DriverManager.getConnection("jdbc:sqlite:" + home.resolve("airflow.db"));
+        PreparedStatement query =
+            connection.prepareStatement(
+                """
+                select task_id || ' ' || t.state || ' ' || try_number from task_instance t
+                join dag_run r using (dag_id, run_id) where dag_id = ? order by logical_date, task_id desc
+                """)) {
+      query.setString(1, dag);
+      List<String> tasks = new ArrayList<>();
+      for (ResultSet rows = query.executeQuery(); rows.next(); ) {
+        tasks.add(rows.getString(1));
+      }
+      return tasks;
+    }
+  }
+
+  private static int airflow(String... arguments) throws Exception {
+    Path programs = Programs.installed("SLUICE_TEST_AIRFLOW").resolve("bin");
+    ProcessBuilder airflow = new ProcessBuilder(programs.resolve("airflow").toString());
+    airflow.command().addAll(List.of(arguments));
+    airflow
+        .environment()
+        .merge("PATH", programs.toString(), (rest, own) -> own + File.pathSeparator + rest);
+    airflow
+        .environment()
+        .putAll(
+            Map.of(
+                "AIRFLOW_HOME", home.toString(),
+                "AIRFLOW__CORE__LOAD_EXAMPLES", "False",
+                "SCARF_ANALYTICS", "false",
+                "DO_NOT_TRACK", "1",
+                "SLUICE_LOG", home.resolve("sluice.log").toString()));
+    try (Programs running = new Programs()) {
+      Process process =
+          running.start(
+              airflow
+                  .directory(home.toFile())
+                  .redirectErrorStream(true)
+                  .redirectOutput(home.resolve("log").toFile()));
+      Programs.await("airflow to end", () -> !process.isAlive());
+      return process.exitValue();
+    }
+  }
+
+  private static String log() throws IOException {
+    return Files.readString(home.resolve("log"));
+  }
+}
