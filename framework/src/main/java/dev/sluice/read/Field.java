@@ -36,6 +36,7 @@ public final class Field {
   private boolean seen;
   private @Nullable String fault;
   private boolean onlyAbsent;
+  private @Nullable TextParser payloadParser;
 
   /** The nodes that a name in the file stands for. */
   static final class Match {
@@ -268,6 +269,13 @@ public final class Field {
       }
       child.settleBelow(reason, sound);
     }
+  }
+
+  TextParser payloadParser() {
+    if (payloadParser == null) {
+      payloadParser = JsonFields.reusableParser();
+    }
+    return payloadParser;
   }
 
   String path() {

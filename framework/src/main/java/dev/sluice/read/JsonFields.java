@@ -15,15 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks JSON tokens once and hands the values of declared fields to their nodes. */
 public final class JsonFields {
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder()
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(Limits.NESTING)
-                  .maxStringLength(Limits.RECORD_CHARACTERS)
-                  .build())
-          .enable(com.fasterxml.jackson.core.json.JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-          .build();
+  private static final TextParser.Factory FACTORY = new TextParser.Factory();
 
   /** Text in a payload that is itself a payload, or stands for none. */
   private static final Pattern ENCODED_AGAIN =
@@ -33,6 +25,10 @@ public final class JsonFields {
 
   public static JsonParser parser(char[] chars, int offset, int length) throws IOException {
     return FACTORY.createParser(chars, offset, length);
+  }
+
+  static TextParser reusableParser() {
+    return FACTORY.reusableParser();
   }
 
   static JsonParser parser(Reader reader) throws IOException {
@@ -84,9 +80,13 @@ public final class JsonFields {
   static void stepInto(Field field, Cell.Kind kind, char[] chars, int offset, int length) {
     if (kind == Cell.Kind.NULL) {
       field.settleBelow(null);
-      return;
+      } else {
+      stepInto(field, field.payloadParser().on(chars, offset, length));
     }
-    try (JsonParser parser = parser(chars, offset, length)) {
+  }
+
+  private static void stepInto(Field field, JsonParser parser) {
+    try {
       JsonToken token = parser.nextToken();
       if (token == null || token == JsonToken.VALUE_NULL) {
         field.settleBelow(null);
@@ -94,12 +94,10 @@ public final class JsonFields {
         descend(parser, field);
       } else if (token == JsonToken.VALUE_STRING
           && ENCODED_AGAIN.matcher(parser.getText()).matches()) {
-        stepInto(
-            field,
-            Cell.Kind.TEXT,
-            parser.getTextCharacters(),
-            parser.getTextOffset(),
-            parser.getTextLength());
+        try (JsonParser inner =
+            parser(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength())) {
+          stepInto(field, inner);
+        }
       } else {
         field.lacksBelow(field.path() + " is " + parser.getText() + ", which has no fields");
       }

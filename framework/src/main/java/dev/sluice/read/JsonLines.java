@@ -14,13 +14,14 @@ final class JsonLines implements RecordReader {
 
   private final Reader text;
   private final Field root;
+  private final TextParser line = JsonFields.reusableParser();
   private char[] buffer = new char[32 << 10];
   private int filled;
   private int lineStart;
   private int lineEnd = -1;
   private int recordStart;
   private int recordEnd;
-  private @Nullable JsonParser parser;
+  private boolean inLine;
   private @Nullable String damage;
 
   JsonLines(Reader text, Field root) {
@@ -31,13 +32,12 @@ final class JsonLines implements RecordReader {
   @Override
   public boolean next() throws IOException {
     while (true) {
-      JsonParser line = parser;
-      if (line == null) {
+      if (!inLine) {
         if (!nextLine()) {
           return false;
         }
-        line = JsonFields.parser(buffer, lineStart, lineEnd - lineStart);
-        parser = line;
+        line.on(buffer, lineStart, lineEnd - lineStart);
+        inLine = true;
         recordEnd = lineStart;
       }
       recordStart = recordEnd;
@@ -47,11 +47,11 @@ final class JsonLines implements RecordReader {
           recordEnd = lineStart + (int) line.currentLocation().getCharOffset();
           return true;
         }
-        endLine(line);
+        inLine = false;
       } catch (JsonProcessingException e) {
         damage = "the line is not JSON: " + JsonFields.describe(e);
         recordEnd = lineEnd;
-        endLine(line);
+        inLine = false;
         return true;
       }
     }
@@ -72,10 +72,7 @@ final class JsonLines implements RecordReader {
     text.close();
   }
 
-  private void endLine(JsonParser line) throws IOException {
-    line.close();
-    parser = null;
-  }
+  
 
   private boolean nextLine() throws IOException {
     lineStart = lineEnd + 1;

@@ -1,5 +1,7 @@
 package dev.sluice.transform;
 
+import java.io.Serializable;
+import java.util.function.ToIntFunction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -76,9 +78,9 @@ public final class Exchange {
     ClassTag<InternalRow> rowTag = ClassTag.apply(InternalRow.class);
     ShuffleDependency<Object, InternalRow, InternalRow> shuffle =
         new ShuffleDependency<>(
-            rows.mapToPair(router).rdd(),
+            rows.mapPartitionsToPair(task -> RowBlocks.pack(task, router.buckets().count(), router)).rdd(),
             new PartitionIdPassthrough(buckets.count()),
-            new UnsafeRowSerializer(schema.size(), null),
+            new UnsafeRowSerializer(0, null),
             Option.empty(),
             Option.empty(),
             false,
@@ -107,6 +109,7 @@ public final class Exchange {
         buckets.tasks(sizes, context.defaultParallelism()).stream()
             .map(range -> new CoalescedPartitionSpec(range.start(), range.end(), Option.empty()))
             .toArray(ShufflePartitionSpec[]::new);
+    int columns = schema.size();
     return shuffles.stream()
         .map(
             shuffle ->
@@ -114,8 +117,7 @@ public final class Exchange {
                         shuffle,
                         SQLShuffleReadMetricsReporter.createShuffleReadMetrics(context),
                         tasks)
-                    .toJavaRDD())
-        .reduce(
+                    .toJavaRDD().mapPartitions(blocks -> RowBlocks.unpack(blocks, columns))) .reduce(
             (first, second) ->
                 first.zipPartitions(
                     second,
@@ -135,15 +137,11 @@ public final class Exchange {
   }
 
   private record Router(Buckets buckets, ColumnSet partition, ColumnSet key)
-      implements org.apache.spark.api.java.function.PairFunction<InternalRow, Object, InternalRow> {
+      implements ToIntFunction<UnsafeRow>, Serializable {
+    /** Only a row's content decides its bucket, so a task that runs again routes it alike. */
     @Override
-    public Tuple2<Object, InternalRow> call(InternalRow row) {
-      UnsafeRow bytes = (UnsafeRow) row;
-      // Only a row's content decides its bucket, so a task that runs again routes it alike.
-      return new Tuple2<>(
-          buckets.of(
-              partition.hash(bytes), key.isEmpty() ? bytes.hashCode() : (int) key.hash(bytes)),
-          row);
+    public int applyAsInt(UnsafeRow row) {
+      return buckets.of(partition.hash(row), key.isEmpty() ? row.hashCode() : (int) key.hash(row));
     }
   }
 }

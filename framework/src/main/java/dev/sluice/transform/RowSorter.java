@@ -18,16 +18,22 @@ import org.apache.spark.util.collection.unsafe.sort.RecordComparator;
 final class RowSorter extends UnsafeExternalRowSorter.PrefixComputer {
   private static final long PAGE_BYTES = 4 << 20;
 
+  private static final int SLOT_BITS = 20;
+  private static final int OTHER_BITS = Integer.SIZE - SLOT_BITS;
+
   private final ColumnSet partition;
   private final ColumnSet key;
   private final Map<Long, Integer> partitionNumbers = new HashMap<>();
   private final Prefix prefix = new Prefix();
+  private final int[] slotNumbers;
+  private int slotsSeen;
   private long lastHash;
   private int lastNumber = -1;
 
   private RowSorter(ColumnSet partition, ColumnSet key) {
     this.partition = partition;
     this.key = key;
+    this.slotNumbers = new int[key.isEmpty() ? 0 : 1 << SLOT_BITS];
   }
 
   static Iterator<InternalRow> sort(
@@ -59,9 +65,21 @@ final class RowSorter extends UnsafeExternalRowSorter.PrefixComputer {
       lastNumber = partitionNumbers.computeIfAbsent(hash, absent -> partitionNumbers.size());
       lastHash = hash;
     }
-    prefix.value =
-        ((long) lastNumber << 32) | Integer.toUnsignedLong(sortedHash(key, (UnsafeRow) row));
+    prefix.value = ((long) lastNumber << 32) | (key.isEmpty() ? 0 : place((UnsafeRow) row));
     return prefix;
+  }
+
+  /**
+   * The key's hash, with its upper bits renumbered in order of appearance. Most rows thus stay in
+   * the order in which they came, which is quicker to read from memory and compresses better.
+   */
+  private long place(UnsafeRow row) {
+    int hash = sortedHash(key, row);
+    int slot = hash >>> OTHER_BITS;
+    if (slotNumbers[slot] == 0) {
+      slotNumbers[slot] = ++slotsSeen;
+    }
+    return ((slotNumbers[slot] - 1L) << OTHER_BITS) | (hash & ((1 << OTHER_BITS) - 1));
   }
 
   private static final class Indifferent extends RecordComparator {
