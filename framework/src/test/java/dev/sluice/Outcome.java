@@ -41,6 +41,10 @@ public record Outcome(ExitCode code, String out, String err) {
     }
   }
 
+  public String runId() {
+    return out.replaceFirst("(?s).*?\"run_id\" : \"([^\"]*)\".*", "$1");
+  }
+
   public String status(String job) {
     return job(job).get("status").asText();
   }

@@ -53,6 +53,11 @@ record Arguments(Map<String, List<String>> values, Instant started) {
     }
   }
 
+  Optional<Integer> number(String name) {
+    return parsed(
+        name, "a whole number", text -> Integer.valueOf(text.matches("\\d{1,9}") ? text : ""));
+  }
+
   ProjectOptions project() {
     Map<String, String> variables = new LinkedHashMap<>();
     for (String variable : all("var")) {

@@ -11,7 +11,9 @@ import dev.sluice.run.Engine;
 import dev.sluice.run.Execution;
 import dev.sluice.run.Inspection;
 import dev.sluice.run.LiveQuery;
+import dev.sluice.run.Maintenance;
 import dev.sluice.run.Preview;
+import dev.sluice.run.Rollback;
 import dev.sluice.run.Run;
 import dev.sluice.run.RunOptions;
 import dev.sluice.run.Workspace;
@@ -71,6 +73,26 @@ public final class Commands {
                 arguments,
                 progress -> Inspection.of(workspace, options(workspace, arguments), progress),
                 TextReport::inspection);
+        case "rollback" ->
+            report(
+                arguments,
+                progress ->
+                    Rollback.of(
+                        workspace, arguments.one("run"), options(workspace, arguments), progress),
+                TextReport::changes);
+        case "maintain" ->
+            report(
+                arguments,
+                progress ->
+                    Maintenance.of(
+                        workspace,
+                        options(workspace, arguments),
+                        UpkeepCommands.upkeep(arguments),
+                        progress),
+                TextReport::changes);
+        case "history" -> UpkeepCommands.history(workspace, arguments, out);
+        case "claim" -> UpkeepCommands.claim(workspace, arguments, out);
+        case "relocate" -> UpkeepCommands.relocate(workspace, out);
         case "plan" -> plan(workspace, arguments);
         default -> query(workspace, arguments);
       };
@@ -134,7 +156,8 @@ public final class Commands {
         LiveQuery.of(
             workspace,
             arguments.one("sql").orElseThrow(),
-            arguments.clock(workspace.project().settings().timeZone()));
+            arguments.clock(workspace.project().settings().timeZone()),
+            arguments.one("as-of"));
     return Engine.within(
         rows.sparkSession(),
         () -> {

@@ -58,86 +58,135 @@ final class Syntax {
   }
 
   private static OParser<BoxedUnit, Arguments> parser() {
-    return OParser.sequence(
-        BUILDER.programName("sluice"),
-        Seqs.of(
-            List.<OParser<?, Arguments>>of(
+    List<OParser<?, Arguments>> parts =
+        new ArrayList<>(
+            List.of(
                 BUILDER.head(Seqs.of(List.of("sluice", version()))),
                 value("project", "DIR", "the project's folder (default: the current one)")
                     .abbr("p"),
                 value("env", "NAME", "lay environments.NAME over sluice.conf"),
                 value("var", "NAME=VALUE", "set a variable; may be repeated").unbounded(),
                 BUILDER.help('h', "help").text("show this text"),
-                BUILDER.version("version").text("show the version"),
-                BUILDER.note(""),
-                command(
-                    "run",
-                    "Bring tables up to date. Nothing becomes visible before its checks have"
-                        + " passed.",
-                    Stream.concat(
-                            runOptions().stream(),
-                            Stream.of(
-                                value(
-                                    "report",
-                                    "URI",
-                                    "write the JSON report to this file, however the run ends")))
-                        .toList()),
-                BUILDER.note(""),
-                command(
-                    "plan",
-                    "Check the whole project, and say what run would do and why.",
-                    Stream.concat(
-                            runOptions().stream(),
-                            Stream.of(flag("sql", "print the rendered SQL instead")))
-                        .toList()),
-                BUILDER.note(""),
-                command("check", "Run every check and monitor on what is live.", commonOptions()),
-                BUILDER.note(""),
-                command(
-                    "test",
-                    "Run the project's fixtures, each in a warehouse that is thrown away.",
-                    List.of(
-                        value("select", "SCENARIOS", "only these; * stands for anything")
-                            .unbounded(),
-                        flag("update", "write the expected files instead of comparing them"),
-                        value("junit-xml", "FILE", "write a report for a CI server"),
-                        jars())),
-                BUILDER.note(""),
-                command(
-                    "query",
-                    "Run one SELECT on what is committed.",
-                    List.of(
-                        BUILDER
-                            .arg("SQL", Read$.MODULE$.stringRead())
-                            .text("the query")
-                            .action((sql, arguments) -> arguments.with("sql", sql)),
-                        value("format", "FORMAT", "table (default), csv or json"),
-                        value("now", "TIME", "what the clock shows"))),
-                BUILDER.note(""),
-                command(
-                    "generate",
-                    "Write the definitions with which a scheduler runs the project.",
-                    generateOptions()),
-                BUILDER.note(
-                    "\n"
-                        + "Exit codes: 0 fine, 1 something failed, 2 the command or project is"
-                        + " wrong, 3 data was stopped."))));
+                BUILDER.version("version").text("show the version")));
+    Stream.of(everydayCommands(), upkeepCommands(), writingCommands())
+        .flatMap(List::stream)
+        .forEach(command -> parts.addAll(List.of(BUILDER.note(""), command)));
+    parts.add(
+        BUILDER.note(
+            "\n"
+                + "Exit codes: 0 fine, 1 something failed, 2 the command or project is wrong, 3"
+                + " data was stopped."));
+    return OParser.sequence(BUILDER.programName("sluice"), Seqs.of(parts));
   }
 
-  private static List<OParser<?, Arguments>> commonOptions() {
+  private static List<OParser<?, Arguments>> everydayCommands() {
+    return List.of(
+        command(
+            "run",
+            "Bring tables up to date. Nothing becomes visible before its checks have passed.",
+            runOptions(
+                value(
+                    "report", "URI", "write the JSON report to this file, however the run ends"))),
+        command(
+            "plan",
+            "Check the whole project, and say what run would do and why.",
+            runOptions(flag("sql", "print the rendered SQL instead"))),
+        command("check", "Run every check and monitor on what is live.", commonOptions()),
+        command(
+            "test",
+            "Run the project's fixtures, each in a warehouse that is thrown away.",
+            List.of(
+                value("select", "SCENARIOS", "only these; * stands for anything").unbounded(),
+                flag("update", "write the expected files instead of comparing them"),
+                value("junit-xml", "FILE", "write a report for a CI server"),
+                jars())),
+        command(
+            "query",
+            "Run one SELECT on what is committed.",
+            List.of(
+                argument("sql", "SQL", "the query"),
+                value("format", "FORMAT", "table (default), csv or json"),
+                value("as-of", "RUN", "read the tables as they were after that run"),
+                value("now", "TIME", "what the clock shows"))));
+  }
+
+  private static List<OParser<?, Arguments>> upkeepCommands() {
+    return List.of(
+        command(
+            "history",
+            "List the last runs, or say what changed and why.",
+            List.of(
+                argument(
+                        "subject",
+                        "RUN|TABLE",
+                        "the jobs of this run, or the versions of this table")
+                    .optional(),
+                value("limit", "N", "list the last N (default: 20)"),
+                json())),
+        command(
+            "rollback",
+            "Undo a run: the rows, columns and consumed files of every table that it wrote.",
+            List.of(
+                argument("run", "RUN", "the run (default: the last that wrote)").optional(),
+                flag("forget-missing", "also if retention has deleted its raw files"),
+                json())),
+        command(
+            "maintain",
+            "Apply retention, merge small files, and delete what nothing needs.",
+            Stream.concat(
+                    commonOptions().stream(),
+                    Stream.<OParser<?, Arguments>>of(
+                        flag("dry-run", "say what would be done"),
+                        value(
+                            "keep", "TIME", "keep every version of that long a past (default: 7d)"),
+                        value(
+                            "keep-runs",
+                            "N",
+                            "and those before a table's last N writes (default: 10)"),
+                        value(
+                            "orphans-after",
+                            "TIME",
+                            "how old an unused file must be (default: 3d)")))
+                .toList()),
+        command(
+            "claim",
+            "Take over the jobs' tables from another project or environment.",
+            selectors()),
+        command(
+            "relocate", "Make a warehouse that was moved or copied work where it is.", List.of()));
+  }
+
+  private static List<OParser<?, Arguments>> writingCommands() {
+    return List.of(
+        command(
+            "generate",
+            "Write the definitions with which a scheduler runs the project.",
+            List.of(
+                argument("scheduler", "SCHEDULER", "airflow or oozie"),
+                value("out", "DIR", "the folder to write to"))));
+  }
+
+  private static List<OParser<?, Arguments>> selectors() {
     return List.of(
         value(
                 "select",
                 "JOBS",
                 "only these: staged.calls, staged.calls+, +published.x, tag:daily, staged.*")
             .unbounded(),
-        value("exclude", "JOBS", "not these").unbounded(),
-        value("now", "TIME", "what the clock shows, such as 2024-03-01T05:00:00Z"),
-        jars(),
-        flag("json", "print the report as JSON"));
+        value("exclude", "JOBS", "not these").unbounded());
   }
 
-  private static List<OParser<?, Arguments>> runOptions() {
+  private static List<OParser<?, Arguments>> commonOptions() {
+    return Stream.concat(
+            selectors().stream(),
+            Stream.of(
+                value("now", "TIME", "what the clock shows, such as 2024-03-01T05:00:00Z"),
+                jars(),
+                json()))
+        .toList();
+  }
+
+  private static List<OParser<?, Arguments>> runOptions(OParser<?, Arguments> last) {
     return Stream.concat(
             commonOptions().stream(),
             Stream.<OParser<?, Arguments>>of(
@@ -147,17 +196,20 @@ final class Syntax {
                 flag("full-refresh", "build again although nothing changed"),
                 flag("keep-missing", "keep the rows of raw files that are gone"),
                 flag("forget-missing", "drop the rows of raw files that are gone"),
-                value("threads", "N", "run up to N independent jobs at once (default: 1)")))
+                value("threads", "N", "run up to N independent jobs at once (default: 1)"),
+                last))
         .toList();
   }
 
-  private static List<OParser<?, Arguments>> generateOptions() {
-    return List.of(
-        BUILDER
-            .arg("SCHEDULER", Read$.MODULE$.stringRead())
-            .text("airflow or oozie")
-            .action((name, arguments) -> arguments.with("scheduler", name)),
-        value("out", "DIR", "the folder to write to"));
+  private static OParser<?, Arguments> json() {
+    return flag("json", "print the report as JSON");
+  }
+
+  private static OParser<String, Arguments> argument(String name, String label, String text) {
+    return BUILDER
+        .arg(label, Read$.MODULE$.stringRead())
+        .text(text)
+        .action((value, arguments) -> arguments.with(name, value));
   }
 
   private static OParser<?, Arguments> jars() {

@@ -48,7 +48,7 @@ public record FileChanges(
    * Says so if a file that just vanished may live on in a new one: its folder gained a file, or a
    * file of the same name, size and time appeared elsewhere.
    */
-  public Optional<String> possibleRewrite() {
+  public Optional<String> possibleRewrite(java.util.function.Predicate<Ledger.Entry> expired) {
     Map<String, RawFile> byFolder = new HashMap<>();
     Map<String, RawFile> byIdentity = new HashMap<>();
     for (RawFile file : added) {
@@ -60,7 +60,7 @@ public record FileChanges(
           byIdentity.getOrDefault(
               identity(entry.path(), entry.size(), entry.modified()),
               byFolder.get(folder(entry.path())));
-      if (!entry.missing() && successor != null) {
+      if (!entry.missing() && !expired.test(entry) && successor != null) {
         return Optional.of(entry.path() + " vanished while " + successor.path() + " appeared");
       }
     }

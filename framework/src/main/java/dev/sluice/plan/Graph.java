@@ -127,6 +127,11 @@ public final class Graph {
     return found;
   }
 
+  /** The jobs that read a table or source, also through views and ephemeral jobs. */
+  public List<TableName> readers(TableName name) {
+    return project.jobs().keySet().stream().filter(job -> reads(job).contains(name)).toList();
+  }
+
   /** Whether every table that a job names is known and may be read. */
   public boolean isLinked(TableName name) {
     return !unlinked.contains(name);
@@ -170,6 +175,9 @@ public final class Graph {
       select.incremental().ifPresent(sql -> link(job, sql, true));
     } else if (job.body() instanceof Model model && model.logic() instanceof Model.Code code) {
       code.inputs().forEach(input -> link(job, input, false));
+    }
+    if (job.body() instanceof Model model) {
+      model.materialization().seed().ifPresent(seed -> link(job, seed, false));
     }
   }
 

@@ -27,6 +27,11 @@ public record Job(
     return body instanceof Model model && model.materialization().inlined();
   }
 
+  /** Whether no catalog has the job, not even as a view. */
+  public boolean isEphemeral() {
+    return kind().equals("ephemeral");
+  }
+
   /** "staging", or the value of {@code materialized}. */
   public String kind() {
     return body instanceof Model model ? model.materialization().kind() : "staging";

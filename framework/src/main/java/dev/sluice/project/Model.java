@@ -11,6 +11,11 @@ public record Model(Logic logic, Materialization materialization) implements Job
     /** The value of {@code materialized}. */
     String kind();
 
+    /** A table that the first build starts from. */
+    default Optional<Located> seed() {
+      return Optional.empty();
+    }
+
     /** Whether the job may read its own table. */
     default boolean incremental() {
       return false;

@@ -2,5 +2,9 @@ package dev.sluice.project;
 
 import java.util.List;
 
-/** How a source is checked and watched. */
-public record Oversight(List<Check> checks, Watch watch) {}
+/**
+ * How a source is checked and watched.
+ *
+ * @param sharedRetention whether another environment would delete the same files too
+ */
+public record Oversight(List<Check> checks, Watch watch, boolean sharedRetention) {}

@@ -34,4 +34,10 @@ public final class Problems {
       throw new InvalidProjectException(found);
     }
   }
+
+  public static Problems of(Collection<Problem> found) {
+    Problems problems = new Problems();
+    problems.addAll(List.copyOf(found));
+    return problems;
+  }
 }

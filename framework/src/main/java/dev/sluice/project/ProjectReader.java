@@ -2,6 +2,8 @@ package dev.sluice.project;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigValue;
+import com.typesafe.config.ConfigValueFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -92,7 +94,9 @@ public final class ProjectReader {
                     section -> {
                       Oversight watched =
                           new Oversight(
-                              checks.readAll(name, section, false), Watch.ofSource(section));
+                              checks.readAll(name, section, false),
+                              Watch.ofSource(section),
+                              section.has("retention") && sharesRetention(file));
                       Source.read(name, section, settings, vocabulary)
                           .ifPresent(
                               source -> {
@@ -142,10 +146,34 @@ public final class ProjectReader {
             name ->
                 problems.unknown(
                     "environment", new Located(name, files.origin(file)), settings.environments()));
+    return laid(source, settings.environment());
+  }
+
+  private static Config laid(Config source, Optional<String> environment) {
     Config common = source.withoutPath("environments");
-    return settings.environment().map(environments::get).orElse(null) instanceof ConfigObject chosen
+    return environment.map(SettingsReader.environments(source)::get).orElse(null)
+            instanceof ConfigObject chosen
         ? chosen.toConfig().withFallback(common)
         : common;
+  }
+
+  /**
+   * Paths are compared as they are written, since another environment's secrets are not at hand.
+   */
+  private boolean sharesRetention(Path file) {
+    Config source = files.parse(file, new Problems()).orElseThrow();
+    ConfigValue path = laid(source, settings.environment()).root().get("path");
+    return path != null
+        && Stream.concat(
+                Stream.of(Optional.<String>empty()),
+                settings.environments().stream().map(Optional::of))
+            .filter(other -> !other.equals(settings.environment()))
+            .map(other -> laid(source, other).root())
+            .anyMatch(
+                other ->
+                    path.equals(other.get("path"))
+                        && other.containsKey("retention")
+                        && !ConfigValueFactory.fromAnyRef(null).equals(other.get("retention")));
   }
 
   private Optional<Section> sourceSettings(

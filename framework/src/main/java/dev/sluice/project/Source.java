@@ -49,6 +49,12 @@ public record Source(
       boolean latestOnly,
       Optional<OnMissing> onMissing) {}
 
+  /** The same source, with the deliveries before the latest. */
+  public Source withEveryDelivery() {
+    return new Source(
+        name, origin, description, path, exclude, readyMarker, false, format, onMissing);
+  }
+
   static Optional<Source> read(
       TableName name, Section section, Settings settings, Vocabulary vocabulary) {
     section.require("format");

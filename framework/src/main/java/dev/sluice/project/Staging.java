@@ -11,7 +11,8 @@ public record Staging(
     List<Located> key,
     Optional<Located> surrogateKey,
     List<Located> orderBy,
-    Allowance maxRejects)
+    Allowance maxRejects,
+    Optional<Span> rejectsRetention)
     implements Job.Body {
 
   static Staging read(Section section) {
@@ -26,7 +27,8 @@ public record Staging(
             section.list("key"),
             section.located("surrogate-key"),
             section.list("order-by"),
-            section.parsed("max-rejects", Allowance::parse).orElse(Allowance.NONE));
+            section.parsed("max-rejects", Allowance::parse).orElse(Allowance.NONE),
+            section.parsed("rejects-retention", Span::parse));
     if (section.has("columns") && staging.columns.isEmpty()) {
       section.problem("columns", "a staging job needs at least one column.");
     }

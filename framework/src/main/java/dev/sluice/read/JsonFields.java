@@ -1,11 +1,9 @@
 package dev.sluice.read;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import java.io.IOException;
 import java.io.Reader;
@@ -80,7 +78,7 @@ public final class JsonFields {
   static void stepInto(Field field, Cell.Kind kind, char[] chars, int offset, int length) {
     if (kind == Cell.Kind.NULL) {
       field.settleBelow(null);
-      } else {
+    } else {
       stepInto(field, field.payloadParser().on(chars, offset, length));
     }
   }

@@ -1,6 +1,5 @@
 package dev.sluice.read;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.IOException;
 import java.io.Reader;
@@ -71,8 +70,6 @@ final class JsonLines implements RecordReader {
   public void close() throws IOException {
     text.close();
   }
-
-  
 
   private boolean nextLine() throws IOException {
     lineStart = lineEnd + 1;

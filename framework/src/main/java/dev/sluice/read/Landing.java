@@ -1,18 +1,23 @@
 package dev.sluice.read;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sluice.plan.RawFile;
 import dev.sluice.project.Source;
+import dev.sluice.project.StoredFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -65,7 +70,7 @@ public final class Landing {
    *
    * @param definition a fingerprint of what was asked of the source
    */
-  record Manifest(long number, String definition, List<Part> parts) {}
+  record Manifest(int format, long number, String definition, List<Part> parts) {}
 
   /**
    * Looks at the landing as it is now.
@@ -79,13 +84,10 @@ public final class Landing {
     this.fileSystem = home.getFileSystem(hadoop);
     this.consumedPaths = consumedPaths;
     List<RawFile> log = log();
-    if (log.isEmpty()) {
-      this.manifest = new Manifest(0, "", List.of());
-    } else {
-      try (InputStream in = fileSystem.open(new Path(log.get(log.size() - 1).location()))) {
-        this.manifest = JSON.readValue(in, Manifest.class);
-      }
-    }
+    this.manifest =
+        log.isEmpty()
+            ? new Manifest(StoredFormat.VERSION, 0, "", List.of())
+            : read(log.get(log.size() - 1));
     this.byFolder =
         SourceFiles.under(new Path(home, "data"), hadoop).stream()
             .collect(
@@ -116,6 +118,35 @@ public final class Landing {
     }
     fileSystem.create(marker).close();
     return true;
+  }
+
+  /**
+   * Deletes the folders that were replaced or abandoned before a time, and returns their number. A
+   * job may still be reading those of a manifest that was replaced since.
+   */
+  public int tidy(Instant before, boolean dryRun) throws IOException {
+    List<RawFile> log = log();
+    Set<String> named = new HashSet<>();
+    for (int i = 0; i < log.size(); i++) {
+      if (i == log.size() - 1 || log.get(i + 1).modified() >= before.toEpochMilli()) {
+        read(log.get(i)).parts.forEach(part -> named.add(top(part.folder)));
+      }
+    }
+    Map<String, Long> written = new TreeMap<>();
+    byFolder.forEach(
+        (folder, files) ->
+            files.forEach(file -> written.merge(top(folder), file.modified(), Math::max)));
+    written
+        .entrySet()
+        .removeIf(
+            folder ->
+                folder.getKey().isEmpty()
+                    || named.contains(folder.getKey())
+                    || folder.getValue() >= before.toEpochMilli());
+    for (String folder : dryRun ? Set.<String>of() : written.keySet()) {
+      discard(folder);
+    }
+    return written.size();
   }
 
   Manifest manifest() {
@@ -190,7 +221,7 @@ public final class Landing {
 
   /** Makes these parts, and no others, count. */
   void commit(String definition, List<Part> parts) throws IOException {
-    Manifest next = new Manifest(manifest.number + 1, definition, parts);
+    Manifest next = new Manifest(StoredFormat.VERSION, manifest.number + 1, definition, parts);
     WholeFile.replace(
         home + "/log",
         String.format(Locale.ROOT, "%012d-%s.json", next.number, UUID.randomUUID()),
@@ -209,7 +240,7 @@ public final class Landing {
 
   private List<RawFile> files(Part part) {
     List<RawFile> found = byFolder.getOrDefault(part.folder, List.of());
-    String folder = part.folder.split("/", -1)[0];
+    String folder = top(part.folder);
     return found.stream()
         // Only a task that died or ran twice leaves a file too many, so the list is seldom needed.
         .filter(
@@ -237,6 +268,18 @@ public final class Landing {
                 "cannot read what landed in " + location(folder) + ": " + e.getMessage(), e);
           }
         });
+  }
+
+  private Manifest read(RawFile file) throws IOException {
+    try (InputStream in = fileSystem.open(new Path(file.location()))) {
+      JsonNode stored = JSON.readTree(in);
+      StoredFormat.require(stored.path(StoredFormat.KEY).asInt(), file.location());
+      return JSON.treeToValue(stored, Manifest.class);
+    }
+  }
+
+  private static String top(String folder) {
+    return folder.split("/", -1)[0];
   }
 
   private List<RawFile> log() throws IOException {

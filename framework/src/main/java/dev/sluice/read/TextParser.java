@@ -1,19 +1,19 @@
 package dev.sluice.read;
 
-import com.fasterxml.jackson.core.sym.CharsToNameCanonicalizer;
-import com.fasterxml.jackson.core.io.ContentReference;
-import com.fasterxml.jackson.core.io.IOContext;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.io.IOContext;
 import com.fasterxml.jackson.core.json.JsonReadContext;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.json.ReaderBasedJsonParser;
-import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.sym.CharsToNameCanonicalizer;
+import java.io.IOException;
 
 /**
- * Jackson's parser over text in memory, fit for millions of short texts: it starts again on the next
- * one, where a new parser would cost as much as parsing a record.
+ * Jackson's parser over text in memory, fit for millions of short texts: it starts again on the
+ * next one, where a new parser would cost as much as parsing a record.
  */
 final class TextParser extends ReaderBasedJsonParser {
   private final JsonReadContext root = _parsingContext;

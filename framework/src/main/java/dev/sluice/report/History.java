@@ -2,12 +2,14 @@ package dev.sluice.report;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.project.Settings;
 import dev.sluice.project.Spelling;
+import dev.sluice.project.StoredFormat;
 import dev.sluice.project.TableName;
 import dev.sluice.project.Zone;
 import dev.sluice.quality.Measurement;
@@ -162,9 +164,70 @@ public final class History {
     return troubled;
   }
 
+  /** Takes the values of a write that was rolled back out of the baseline. */
+  public void withdraw(TableName job, String runId) throws IOException {
+    for (Path file : files(metrics(job, true))) {
+      if (runId(file).equals(runId)) {
+        WholeFile.replace(
+            folder + "/" + metrics(job, false),
+            file.getName(),
+            rows(file)
+                .map(row -> ((ObjectNode) row).put("committed", false) + "\n")
+                .collect(joining()),
+            hadoop);
+        file.getFileSystem(hadoop).delete(file, false);
+      }
+    }
+  }
+
+  /** The last rows of {@code runs}. */
+  public List<JsonNode> runs(int limit) {
+    List<Path> files = files("runs");
+    return files.stream().skip(Math.max(0, files.size() - limit)).flatMap(this::rows).toList();
+  }
+
+  public Set<String> runIds() {
+    return files("runs").stream().map(History::runId).collect(toSet());
+  }
+
+  public Optional<JsonNode> run(String runId) {
+    return files("runs").stream()
+        .filter(file -> runId(file).equals(runId))
+        .flatMap(this::rows)
+        .findFirst();
+  }
+
+  /** When a run ended, if it was recorded. */
+  public Optional<Instant> end(String runId) {
+    // Both values lose their microseconds when they are recorded.
+    return run(runId)
+        .map(
+            run ->
+                Instant.parse(run.path("started").asText())
+                    .plusMillis(Math.round(run.path("seconds").asDouble() * 1000) + 1));
+  }
+
+  /** The rows of {@code jobs} that belong to a row of {@code runs}. */
+  public List<JsonNode> jobs(JsonNode run) {
+    Path file =
+        new Path(
+            folder
+                + "/jobs/"
+                + run.path("command").asText()
+                + "/"
+                + name(Instant.parse(run.path("started").asText()), run.path("run_id").asText()));
+    try {
+      return file.getFileSystem(hadoop).exists(file) ? rows(file).toList() : List.of();
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot read the history in " + file, e);
+    }
+  }
+
   /** One of the tables. */
   public Dataset<Row> read(SparkSession spark, String table) {
     StructType columns = StructType.fromDDL(requireNonNull(TABLES.get(table)));
+    // Spark would not notice a newer format.
+    runs(1);
     return list(table).isEmpty()
         ? spark.createDataFrame(List.<Row>of(), columns)
         : spark
@@ -181,25 +244,37 @@ public final class History {
 
   private static ObjectNode row(String runId, Instant started) {
     return JSON.createObjectNode()
+        .put(StoredFormat.KEY, StoredFormat.VERSION)
         .put("run_id", runId)
         .put("started", started.truncatedTo(ChronoUnit.MILLIS).toString());
   }
 
   /** Names sort by time, also within one second. */
+  private static String name(Instant started, String runId) {
+    return started.toEpochMilli() + "-" + runId + ".jsonl";
+  }
+
+  private static String runId(Path file) {
+    return file.getName().replaceAll("^\\d+-|\\.jsonl$", "");
+  }
+
   private void add(String below, Instant started, String runId, List<ObjectNode> rows)
       throws IOException {
     if (!rows.isEmpty()) {
       WholeFile.replace(
           folder + "/" + below,
-          started.toEpochMilli() + "-" + runId + ".jsonl",
+          name(started, runId),
           rows.stream().map(row -> row + "\n").collect(joining()),
           hadoop);
     }
   }
 
+  private List<Path> files(String below) {
+    return list(below).stream().filter(file -> file.getName().endsWith(".jsonl")).sorted().toList();
+  }
+
   private List<Path> recent(String below) {
-    List<Path> files =
-        list(below).stream().filter(file -> file.getName().endsWith(".jsonl")).sorted().toList();
+    List<Path> files = files(below);
     return files.subList(Math.max(0, files.size() - FILES_LOOKED_BACK), files.size());
   }
 
@@ -218,7 +293,9 @@ public final class History {
 
   private Stream<JsonNode> rows(Path file) {
     try (InputStream in = file.getFileSystem(hadoop).open(file)) {
-      return JSON.readerFor(JsonNode.class).<JsonNode>readValues(in).readAll().stream();
+      List<JsonNode> rows = JSON.readerFor(JsonNode.class).<JsonNode>readValues(in).readAll();
+      rows.forEach(row -> StoredFormat.require(row.path(StoredFormat.KEY).asInt(), file));
+      return rows.stream();
     } catch (IOException e) {
       throw new UncheckedIOException("cannot read the history in " + file, e);
     }

@@ -9,12 +9,13 @@ import java.util.List;
  * @param columns each column's name and type
  */
 public record JobPlan(TableName name, Action action, String reason, List<String> columns) {
-  /** CHECK means that no row changes, but checks are judged. */
+  /** CHECK means that no row changes, but checks are judged. KEEP is for a table without a job. */
   public enum Action {
     WRITE,
     CHECK,
     NOTHING,
     BLOCK,
-    SKIP
+    SKIP,
+    KEEP
   }
 }

@@ -80,6 +80,11 @@ public record JobReport(
         name, status, message, rows, partitions, checks, warnings, last, time, exports);
   }
 
+  public JobReport warned(List<String> news) {
+    return new JobReport(
+        name, status, message, rows, partitions, checks, news, metrics, time, exports);
+  }
+
   public JobReport taking(Duration taken) {
     return new JobReport(
         name, status, message, rows, partitions, checks, warnings, metrics, taken, exports);

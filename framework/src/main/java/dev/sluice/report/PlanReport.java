@@ -27,7 +27,8 @@ public final class PlanReport {
         "The project is valid. A run would write "
             + jobs.stream().filter(job -> job.action() == JobPlan.Action.WRITE).count()
             + " of "
-            + TextReport.count(jobs.size(), "job")
+            + TextReport.count(
+                jobs.stream().filter(job -> job.action() != JobPlan.Action.KEEP).count(), "job")
             + ".");
     return lines;
   }

@@ -20,6 +20,17 @@ public record RowCounts(
     return counts;
   }
 
+  /** The counts once some duplicates and written rows have been filtered out after all. */
+  public RowCounts filtering(long ofDuplicates, long ofWritten) {
+    return new RowCounts(
+        read,
+        carried,
+        rejected,
+        filtered + ofDuplicates + ofWritten,
+        duplicates - ofDuplicates,
+        written - ofWritten);
+  }
+
   public boolean addUp() {
     return read + carried == rejected + filtered + duplicates + written;
   }

@@ -88,6 +88,20 @@ public final class TextReport {
     return lines;
   }
 
+  /** One line for each table that a rollback or maintenance changed, or would. */
+  public static List<String> changes(RunReport run) {
+    List<List<String>> rows =
+        run.jobs().stream()
+            .filter(job -> !job.message().isEmpty())
+            .map(
+                job ->
+                    List.of(
+                        job.name().toString(),
+                        job.succeeded() ? job.message() : Spelling.of(job.status())))
+            .toList();
+    return rows.isEmpty() ? List.of("There is nothing to do.") : TextTable.lines(rows);
+  }
+
   /** What a user must know about a job besides its summary; nothing if all went well. */
   public static List<String> messages(JobReport job) {
     List<String> lines = new ArrayList<>();

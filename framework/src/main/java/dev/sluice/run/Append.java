@@ -49,6 +49,15 @@ record Append() implements Incremental {
     }
   }
 
+  /** The runs that added the latest batch, according to a table's notes. */
+  static Set<String> lastRuns(List<String> notes) {
+    return notes.stream()
+        .filter(Batch::matches)
+        .reduce((earlier, later) -> later)
+        .map(last -> Set.copyOf(Batch.parse(last).runs()))
+        .orElse(Set.of());
+  }
+
   @Override
   public String definition() {
     return "append";
@@ -89,12 +98,11 @@ record Append() implements Incremental {
                               || (day(build).isPresent() && !build.readsItself()))
                   .map(Batch::runs)
                   .orElse(List.of());
-          ModelBuild.store(
+          write.write(
               runs.isEmpty()
                   ? rows
                   : without(
-                      rows, added(build, runs, write, spark), build.inputs().volatileColumns()),
-              write);
+                      rows, added(build, runs, write, spark), build.inputs().volatileColumns()));
           Batch batch =
               new Batch(
                   key(build),

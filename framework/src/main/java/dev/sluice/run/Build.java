@@ -2,9 +2,12 @@ package dev.sluice.run;
 
 import dev.sluice.plan.Consumed;
 import dev.sluice.plan.Ledger;
+import dev.sluice.plan.RawFile;
+import dev.sluice.project.Source;
 import dev.sluice.report.RowCounts;
 import dev.sluice.store.PendingWrite;
 import dev.sluice.transform.Layout;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,8 +46,17 @@ interface Build {
   RowCounts write(
       SparkSession spark, CompiledJob compiled, PendingWrite write, List<String> warnings);
 
-  /** The size of the raw files that a write reads. */
-  long rawBytes();
+  /** The layout that the live rows must be given before the write, if their partitions change. */
+  default Optional<Layout> rearrangement(CompiledJob compiled) {
+    return Optional.empty();
+  }
+
+  /** The raw files that a write reads. */
+  Map<Source, Collection<RawFile>> rawFiles();
+
+  default long rawBytes() {
+    return rawFiles().values().stream().flatMap(Collection::stream).mapToLong(RawFile::size).sum();
+  }
 
   /** What the table has consumed once this attempt commits, with or without a write. */
   Consumed consumed();

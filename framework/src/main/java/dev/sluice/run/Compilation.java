@@ -127,6 +127,12 @@ final class Compilation {
       checked.stream()
           .flatMap(name -> Stream.ofNullable(workspace.project().sources().get(name)))
           .forEach(source -> workspace.engine().checkReach(source, problems));
+      if (run.purpose() == Run.Purpose.RUN) {
+        selected.stream()
+            .flatMap(name -> job(workspace, name).stream())
+            .filter(job -> !job.isEphemeral())
+            .forEach(job -> Ownership.check(workspace, job, problems));
+      }
       Map<TableName, Integer> depths = new HashMap<>();
       checked.forEach(
           name ->

@@ -7,7 +7,6 @@ import dev.sluice.project.Job;
 import dev.sluice.project.TableName;
 import dev.sluice.report.JobReport;
 import dev.sluice.report.RunReport;
-import dev.sluice.store.ConflictException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -21,7 +20,6 @@ import java.util.stream.Stream;
 
 /** The {@code run} command: the selected jobs, each once those before it are done. */
 public final class Execution {
-  private static final int ATTEMPTS = 10;
 
   private final Run run;
   private final Graph graph;
@@ -86,7 +84,7 @@ public final class Execution {
     Job job = run.workspace().project().job(name);
     return run.observed(
         name,
-        () -> skipped.orElseGet(() -> attempt(job)),
+        () -> skipped.orElseGet(() -> Replanning.untilDone(() -> Attempt.of(run, job).execute())),
         built -> {
           builds.put(name, built);
           return Publication.after(run, job, built);
@@ -111,21 +109,5 @@ public final class Execution {
                             + (input.status() == JobReport.Status.BLOCKED
                                 ? "was blocked"
                                 : "failed")));
-  }
-
-  /** Plans the job again whenever another writer commits first. */
-  private JobReport attempt(Job job) {
-    for (int attempt = 1; ; attempt++) {
-      try {
-        return Attempt.of(run, job).execute();
-      } catch (ConflictException e) {
-        if (attempt == ATTEMPTS) {
-          return JobReport.of(
-              job.name(),
-              JobReport.Status.FAILED,
-              e.getMessage() + ", " + ATTEMPTS + " times in a row.");
-        }
-      }
-    }
   }
 }

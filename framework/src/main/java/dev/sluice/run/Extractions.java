@@ -73,7 +73,7 @@ final class Extractions {
     }
   }
 
-  private Landing landing(Source source) throws IOException {
+  Landing landing(Source source) throws IOException {
     return new Landing(source, hadoop, () -> consumedPaths.apply(source));
   }
 

@@ -103,7 +103,7 @@ final class Gating {
    */
   Dataset<Row> other(SparkSession spark, TableName table) {
     Job job = run.workspace().project().jobs().get(table);
-    if (job != null && job.kind().equals("ephemeral")) {
+    if (job != null && job.isEphemeral()) {
       return inline(spark, table, input -> other(spark, input)).orElseThrow();
     }
     return Queries.pinned(

@@ -36,7 +36,7 @@ final class InlinedRun implements Attempt {
     this.live = view ? run.workspace().warehouse().views().find(job.name()) : Optional.empty();
     this.state = live.flatMap(StoredView::state);
     // A view has no side file, so its sources always count as changed.
-    this.inputs = new ModelInputs(run, job, state.map(TableState::consumed), Map.of());
+    this.inputs = new ModelInputs(run, job, state.map(TableState::consumed), Optional.empty());
   }
 
   @Override
@@ -86,16 +86,12 @@ final class InlinedRun implements Attempt {
           .views()
           .store(
               job.name(),
-              new StoredView(
-                  sql(job, TableName::toString),
-                  Optional.of(
-                      TableState.ofView(
-                          run.stamp(job, List.of()),
-                          inputs.consumed(List.of()),
-                          gating.toStore(judgement))),
-                  Attempt.descriptions(job)),
+              sql(job, TableName::toString),
               sql(job, table -> "`" + settings.database(table.zone()) + "`.`" + table.name() + "`"),
-              compiled.layout().schema());
+              compiled.layout().schema(),
+              TableState.ofView(
+                  run.stamp(job, List.of()), inputs.consumed(List.of()), gating.toStore(judgement)),
+              Attempt.descriptions(job));
     }
     return JobReport.of(
             job.name(),
@@ -164,7 +160,7 @@ final class InlinedRun implements Attempt {
             reference -> {
               TableName input = reference.table().orElseThrow();
               return run.workspace().graph().isInlined(input)
-                      && run.workspace().project().job(input).kind().equals("ephemeral")
+                      && run.workspace().project().job(input).isEphemeral()
                   ? "("
                       + sql(run.workspace().project().job(input), names)
                       + "\n)"

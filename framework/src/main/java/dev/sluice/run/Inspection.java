@@ -58,7 +58,7 @@ public final class Inspection {
           new Monitors(run)
               .of(source, requireNonNull(workspace.project().oversight().get(name)).watch()));
       live = !run.files(source).isEmpty();
-    } else if (job.kind().equals("ephemeral")) {
+    } else if (job.isEphemeral()) {
       live =
           workspace.graph().reads(name).stream()
               .allMatch(

@@ -5,6 +5,7 @@ import dev.sluice.plan.Ledger;
 import dev.sluice.plan.RawFile;
 import dev.sluice.project.Source;
 import dev.sluice.report.TextReport;
+import dev.sluice.store.Expiry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -25,6 +26,10 @@ final class Intake {
   private final Ledger ledger;
   private final FileChanges changes;
   private final RunOptions.Missing missing;
+
+  /** Whether retention deleted a missing file, whose rows then stay whatever the source says. */
+  private final java.util.function.Predicate<Ledger.Entry> expired;
+
   private final Map<RawFile, Integer> toRead = new LinkedHashMap<>();
   private final Set<Integer> withdrawn = new HashSet<>();
   private final List<Ledger.Entry> kept = new ArrayList<>();
@@ -38,10 +43,16 @@ final class Intake {
   Intake(
       Source source,
       Ledger ledger,
+      Optional<Expiry> expiry,
       List<RawFile> listing,
       RunOptions.Missing decision,
       boolean reread,
       boolean redefined) {
+    this.expired =
+        file ->
+            decision != RunOptions.Missing.FORGET
+                && !source.latestOnly()
+                && expiry.filter(known -> known.covers(source.name(), file)).isPresent();
     this.source = source;
     this.ledger = ledger;
     this.changes = FileChanges.between(ledger, listing);
@@ -70,7 +81,8 @@ final class Intake {
     Set<Ledger.Entry> replaced =
         source.format() instanceof Source.Extracted ? changes.replacedInFolder() : Set.of();
     for (Ledger.Entry entry : changes.missing()) {
-      if (missing == RunOptions.Missing.FORGET || replaced.contains(entry)) {
+      if (!expired.test(entry)
+          && (missing == RunOptions.Missing.FORGET || replaced.contains(entry))) {
         withdraw(entry);
       } else if (entry.records() > 0) {
         kept.add(entry.with(true, entry.outdated() || redefined));
@@ -113,7 +125,10 @@ final class Intake {
     describe(changes.changed().stream().map(RawFile::path).toList(), "changed file", parts);
     if (missing == RunOptions.Missing.FORGET) {
       describe(
-          changes.missingWithRows().stream().map(Ledger.Entry::path).toList(),
+          changes.missingWithRows().stream()
+              .filter(expired.negate())
+              .map(Ledger.Entry::path)
+              .toList(),
           "missing file",
           parts);
     }
@@ -126,7 +141,7 @@ final class Intake {
   void requireClearMeaning() {
     if (missing == RunOptions.Missing.UNDECIDED && source.onMissing().isEmpty()) {
       changes
-          .possibleRewrite()
+          .possibleRewrite(expired)
           .ifPresent(
               doubt -> {
                 throw new Blocked(

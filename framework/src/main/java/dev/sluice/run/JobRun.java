@@ -1,5 +1,7 @@
 package dev.sluice.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.project.Job;
 import dev.sluice.project.Staging;
 import dev.sluice.project.Zone;
@@ -9,15 +11,19 @@ import dev.sluice.quality.Measurement;
 import dev.sluice.report.JobPlan;
 import dev.sluice.report.JobReport;
 import dev.sluice.report.RowCounts;
+import dev.sluice.store.Commit;
 import dev.sluice.store.PendingWrite;
+import dev.sluice.store.StoredFile;
 import dev.sluice.store.StoredTable;
 import dev.sluice.store.StoredView;
 import dev.sluice.store.TableState;
+import dev.sluice.transform.Layout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 
 /** The one path of every job: decide, write files, gate them, commit once. */
@@ -81,7 +87,19 @@ final class JobRun implements Attempt {
       CompiledJob compiled = run.compilation().job(job.name());
       run.sourceGates().pass(job.name());
       SparkSession spark = run.workspace().engine().session(job.spark());
-      return Engine.within(spark, () -> write(spark, build, compiled, reason));
+      return Engine.within(
+          spark,
+          () -> {
+            Optional<Layout> rearrangement = reason.flatMap(why -> build.rearrangement(compiled));
+            if (rearrangement.isEmpty()) {
+              return write(spark, build, compiled, reason);
+            }
+            run.workspace()
+                .warehouse()
+                .revisions(live.orElseThrow())
+                .repartition(spark, rearrangement.get(), run.id());
+            return new JobRun(run, job).execute();
+          });
     } catch (Blocked e) {
       return report(
           JobReport.Status.BLOCKED, String.valueOf(e.getMessage()), e.rows(), List.of(), List.of());
@@ -110,6 +128,12 @@ final class JobRun implements Attempt {
       try (PendingWrite write =
           run.workspace().warehouse().begin(job.name(), live, table.layout())) {
         write.commit(
+            new Commit.Cause(
+                run.id(),
+                Commit.Action.NOTE,
+                build.noticedMissingFiles()
+                    ? "raw files are gone or back"
+                    : "a description changed"),
             run.stamp(job, build.origins()),
             build.consumed(),
             judged,
@@ -132,7 +156,7 @@ final class JobRun implements Attempt {
                 live,
                 reason.isPresent() ? build.layout(compiled) : live.orElseThrow().layout())) {
       RowCounts rows =
-          reason.isPresent() ? build.write(spark, compiled, write, warnings) : RowCounts.NONE;
+          reason.isPresent() ? writeFiles(spark, build, compiled, write) : RowCounts.NONE;
       if (!job.allowEmpty()
           && write.files().isEmpty()
           && live.filter(table -> !table.files().isEmpty()).isPresent()) {
@@ -155,6 +179,7 @@ final class JobRun implements Attempt {
               judged);
       List<CheckResult> checks = judgement.results();
       if (judgement.blocks()) {
+        write.requireCurrent();
         run.record(job.name(), judgement.measurements(), false);
         return report(
             JobReport.Status.BLOCKED,
@@ -165,7 +190,11 @@ final class JobRun implements Attempt {
       }
       List<String> partitions = List.copyOf(write.changedPartitions());
       formerView.ifPresent(view -> run.workspace().warehouse().views().drop(job.name()));
+      String why = reason.map(news -> explain(news, build.scope(spark, compiled))).orElse("");
       write.commit(
+          reason.isPresent()
+              ? new Commit.Cause(run.id(), Commit.Action.WRITE, why)
+              : new Commit.Cause(run.id(), Commit.Action.NOTE, "checks were judged again"),
           run.stamp(job, build.origins()),
           build.consumed(),
           gating.toStore(judgement),
@@ -174,12 +203,34 @@ final class JobRun implements Attempt {
       run.record(job.name(), judgement.measurements(), true);
       return report(
               reason.isPresent() ? JobReport.Status.WRITTEN : JobReport.Status.UNCHANGED,
-              reason.map(why -> explain(why, build.scope(spark, compiled))).orElse(""),
+              why,
               rows,
               partitions,
               checks)
           .measured(judgement.measurements());
     }
+  }
+
+  /** Whatever came of files that changed meanwhile, or of a table that did, does not count. */
+  private RowCounts writeFiles(
+      SparkSession spark, Build build, CompiledJob compiled, PendingWrite write) {
+    RowCounts rows;
+    try {
+      rows = build.write(spark, compiled, write, warnings);
+    } catch (Exception e) {
+      write.requireCurrent();
+      run.listings().requireSteady(job.name(), build.rawFiles(), warnings);
+      throw e;
+    }
+    run.listings().requireSteady(job.name(), build.rawFiles(), warnings);
+    if (job.watch().retention().isEmpty() && run.options().fullRefresh()) {
+      write.forgetExpiredDays();
+    }
+    Map<Boolean, List<StoredFile>> expired =
+        write.dropExpired().stream().collect(Collectors.partitioningBy(StoredFile::superseded));
+    return rows.filtering(
+        StoredFile.rows(requireNonNull(expired.get(true))),
+        StoredFile.rows(requireNonNull(expired.get(false))));
   }
 
   private JobReport report(

@@ -7,6 +7,7 @@ import dev.sluice.project.Origin;
 import dev.sluice.project.Sql;
 import dev.sluice.transform.Queries;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -19,13 +20,17 @@ public final class LiveQuery {
    *
    * @throws InvalidProjectException if the SQL is wrong
    */
-  public static Dataset<Row> of(Workspace workspace, String sql, RunClock clock) {
+  public static Dataset<Row> of(
+      Workspace workspace, String sql, RunClock clock, Optional<String> asOfRun) {
     if (!workspace.project().generalProblems().isEmpty()) {
       throw new InvalidProjectException(workspace.project().generalProblems());
     }
     try {
       return Queries.pinned(
-          new LiveTables(workspace, workspace.sources()::list)
+          new LiveTables(
+                  workspace,
+                  workspace.sources()::list,
+                  asOfRun.map(run -> Moment.after(workspace, run)))
               .query(new Sql(sql, new Origin("query", 0))),
           clock);
     } catch (Mistake e) {

@@ -17,7 +17,6 @@ import dev.sluice.report.History;
 import dev.sluice.store.FailuresTable;
 import dev.sluice.store.RejectsTable;
 import dev.sluice.store.StoredTable;
-import dev.sluice.store.StoredView;
 import dev.sluice.transform.Queries;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -34,11 +33,19 @@ import org.apache.spark.sql.SparkSession;
 /** Reads what is committed: tables, views, sources, and Sluice's own records. */
 final class LiveTables {
   private final Workspace workspace;
+  private final Optional<Moment> moment;
   private final Function<Source, List<RawFile>> listings;
   private final Map<TableName, Optional<StoredTable>> tables = new HashMap<>();
   private final Deque<TableName> openViews = new ArrayDeque<>();
 
   LiveTables(Workspace workspace, Function<Source, List<RawFile>> listings) {
+    this(workspace, listings, Optional.empty());
+  }
+
+  /** Reads tables and views as they were at a moment. Sources and the history have no past. */
+  LiveTables(
+      Workspace workspace, Function<Source, List<RawFile>> listings, Optional<Moment> moment) {
+    this.moment = moment;
     this.workspace = workspace;
     this.listings = listings;
   }
@@ -76,7 +83,12 @@ final class LiveTables {
 
   /** The table at the version that was first found. */
   Optional<StoredTable> table(TableName name) {
-    return tables.computeIfAbsent(name, workspace.warehouse()::find);
+    return tables.computeIfAbsent(
+        name,
+        absent ->
+            moment.isEmpty()
+                ? workspace.warehouse().find(name)
+                : workspace.warehouse().load(name).flatMap(moment.get()::of));
   }
 
   /** How to read something, if it exists. */
@@ -101,7 +113,7 @@ final class LiveTables {
     }
     // A table that the job had before it became ephemeral is stale.
     if (workspace.project().jobs().containsKey(name)
-        && workspace.project().job(name).kind().equals("ephemeral")) {
+        && workspace.project().job(name).isEphemeral()) {
       return Optional.empty();
     }
     if (table(name).isPresent()) {
@@ -116,18 +128,23 @@ final class LiveTables {
                   (name.zone() == Zone.REJECTS ? RejectsTable.LAYOUT : FailuresTable.LAYOUT)
                       .schema()));
     }
-    return workspace.warehouse().views().find(name).map(view -> spark -> view(name, view));
+    return workspace
+        .warehouse()
+        .views()
+        .find(name)
+        .flatMap(view -> moment.isEmpty() ? Optional.of(view.sql()) : moment.get().of(name, view))
+        .map(sql -> spark -> view(name, sql));
   }
 
   /** The stored SQL counts, since the project's may not have passed its gate. */
-  private Dataset<Row> view(TableName name, StoredView view) {
+  private Dataset<Row> view(TableName name, String sql) {
     Origin origin = new Origin("the view " + name, 0);
     if (openViews.contains(name)) {
       throw new Mistake(origin, "it reads itself. Run the project to store its views again.");
     }
     openViews.push(name);
     try {
-      return query(new Sql(view.sql(), origin));
+      return query(new Sql(sql, origin));
     } finally {
       openViews.pop();
     }
@@ -155,10 +172,12 @@ final class LiveTables {
             + (reference
                     .table()
                     .map(project.jobs()::get)
-                    .filter(job -> job.kind().equals("ephemeral"))
+                    .filter(job -> job.isEphemeral())
                     .isPresent()
                 ? " is ephemeral, so only jobs can read it."
-                : " has not been built yet."));
+                : moment
+                    .map(past -> " had not been built after the run " + past.runId() + ".")
+                    .orElse(" has not been built yet.")));
   }
 
   /** The tables of rejects and of failures. */

@@ -17,7 +17,7 @@ final class Materializations {
 
   static final Map<String, Function<Section, Model.Materialization>> ALL =
       Map.of(
-          "table", section -> new Rebuild(),
+          "table", Rebuild::read,
           "view", section -> new Inlined("view"),
           "ephemeral", section -> new Inlined("ephemeral"),
           "incremental", Materializations::incremental,

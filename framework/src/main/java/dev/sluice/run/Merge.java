@@ -36,8 +36,12 @@ record Merge(List<Located> key) implements Incremental {
     return new Step(
         "",
         (write, warnings) -> {
-          ModelBuild.store(build.rows(spark, layout), write);
-          Upsert.requireUnique(write.read(spark, write.addedFiles()), names);
+          build
+              .kept()
+              .filter(live -> build.inputs().isRedefined())
+              .ifPresent(live -> Upsert.requireUnique(live.read(spark), names, "the table's"));
+          write.write(build.rows(spark, layout));
+          Upsert.requireUnique(write.read(spark, write.addedFiles()), names, "its");
           return build.kept().map(live -> Upsert.displace(spark, live, write, names)).orElse(0L);
         });
   }

@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.plan.Consumed;
 import dev.sluice.plan.Ledger;
+import dev.sluice.plan.Partition;
+import dev.sluice.plan.RawFile;
 import dev.sluice.plan.RunClock;
 import dev.sluice.project.Job;
 import dev.sluice.project.Model;
+import dev.sluice.project.Source;
 import dev.sluice.project.TableName;
 import dev.sluice.report.RowCounts;
 import dev.sluice.report.TextReport;
@@ -14,23 +17,25 @@ import dev.sluice.store.PendingWrite;
 import dev.sluice.store.StoredFile;
 import dev.sluice.store.StoredTable;
 import dev.sluice.store.TableState;
-import dev.sluice.transform.Exchange;
 import dev.sluice.transform.Layout;
 import dev.sluice.transform.PartitionSet;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +46,7 @@ final class ModelBuild implements Build {
   private final Job job;
   private final Materialization materialization;
   private final ModelInputs inputs;
+  private final Optional<StoredTable> live;
   private final Optional<StoredTable> kept;
   private final Optional<String> fresh;
   private List<String> batches;
@@ -52,12 +58,8 @@ final class ModelBuild implements Build {
     this.job = job;
     this.materialization = Materializations.of(job);
     Optional<TableState> state = live.flatMap(StoredTable::state);
-    this.inputs =
-        new ModelInputs(
-            run,
-            job,
-            state.map(TableState::consumed),
-            live.map(StoredTable::ledgers).orElse(Map.of()));
+    this.live = live;
+    this.inputs = new ModelInputs(run, job, state.map(TableState::consumed), live);
     if (state.isEmpty()) {
       this.fresh = Optional.of("it has not been built yet");
     } else if (!state.get().stamp().kind().equals(job.kind())) {
@@ -137,16 +139,30 @@ final class ModelBuild implements Build {
                         + now.dataType().simpleString()));
       }
     }
-    if (!old.partitionBy()
-        .toString()
-        .equalsIgnoreCase(compiled.layout().partitionBy().toString())) {
-      throw reshaped("partition-by changed");
-    }
+    Stream.concat(compiled.layout().partitionBy().stream(), materialization.identity().stream())
+        .filter(column -> old.column(column).isEmpty())
+        .findFirst()
+        .ifPresent(
+            column -> {
+              throw reshaped(
+                  "the column " + column + " is new and part of the key or of partition-by");
+            });
     return new Layout(
         new StructType(
             Stream.concat(Arrays.stream(old.schema().fields()), added.values().stream())
                 .toArray(StructField[]::new)),
-        old.partitionBy());
+        compiled.layout().partitionBy().stream()
+            .map(column -> old.column(column).orElseThrow().name())
+            .toList());
+  }
+
+  @Override
+  public Optional<Layout> rearrangement(CompiledJob compiled) {
+    List<String> wanted = layout(compiled).partitionBy();
+    return kept.filter(table -> !(materialization instanceof Rebuild))
+        .map(StoredTable::layout)
+        .filter(old -> !old.partitionBy().equals(wanted))
+        .map(old -> new Layout(old.schema(), wanted));
   }
 
   @Override
@@ -165,8 +181,8 @@ final class ModelBuild implements Build {
   }
 
   @Override
-  public long rawBytes() {
-    return inputs.rawBytes();
+  public Map<Source, Collection<RawFile>> rawFiles() {
+    return inputs.rawFiles();
   }
 
   @Override
@@ -194,6 +210,10 @@ final class ModelBuild implements Build {
 
   ModelInputs inputs() {
     return inputs;
+  }
+
+  Optional<StoredTable> live() {
+    return live;
   }
 
   /** The live table, unless this run starts from nothing. */
@@ -255,21 +275,22 @@ final class ModelBuild implements Build {
     return layout.conform(rows);
   }
 
-  /** Writes rows that have the table's columns. */
-  static void store(Dataset<Row> rows, PendingWrite write) {
-    Layout layout = write.layout();
-    write.write(
-        Exchange.byPartition(
-            rows.queryExecution().toRdd().toJavaRDD(), layout.schema(), layout.partitionBy(), 0));
+  /** The rows that fall in none of some partitions. */
+  static Dataset<Row> outside(Set<Partition> partitions, Dataset<Row> rows, Layout layout) {
+    return partitions.isEmpty()
+        ? rows
+        : rows.where(functions.not(PartitionSet.of(partitions, layout).filter().eqNullSafe(true)));
   }
 
-  /** Replaces some partitions by the rows that fall in them. */
-  void replace(PartitionSet partitions, Dataset<Row> rows, PendingWrite write) {
+  /** Replaces some partitions, but not the spared ones, by the rows that fall in them. */
+  void replace(
+      PartitionSet partitions, Set<Partition> spared, Dataset<Row> rows, PendingWrite write) {
     write.remove(
         kept.orElseThrow().files().stream()
-            .filter(file -> partitions.contains(file.partition()))
+            .filter(
+                file -> partitions.contains(file.partition()) && !spared.contains(file.partition()))
             .toList());
-    store(rows.where(partitions.filter()), write);
+    write.write(outside(spared, rows.where(partitions.filter()), write.layout()));
   }
 
   private Materialization.Step step(SparkSession spark, CompiledJob compiled) {

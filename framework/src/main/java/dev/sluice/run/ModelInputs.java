@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.typesafe.config.ConfigRenderOptions;
 import dev.sluice.plan.Consumed;
+import dev.sluice.plan.Days;
 import dev.sluice.plan.Fingerprint;
 import dev.sluice.plan.Ledger;
 import dev.sluice.plan.Partition;
@@ -19,6 +20,7 @@ import dev.sluice.project.Source;
 import dev.sluice.project.Sql;
 import dev.sluice.project.TableName;
 import dev.sluice.project.Zone;
+import dev.sluice.store.Expiry;
 import dev.sluice.store.StoredFile;
 import dev.sluice.store.StoredTable;
 import dev.sluice.transform.Layout;
@@ -26,6 +28,7 @@ import dev.sluice.transform.PartitionProof;
 import dev.sluice.transform.Placeholders;
 import dev.sluice.transform.Queries;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,7 +76,8 @@ final class ModelInputs {
   private record RawInput(Source source, List<RawFile> files, Intake intake) {}
 
   /** The inputs as they are now, compared with what the job's table has consumed. */
-  ModelInputs(Run run, Job job, Optional<Consumed> before, Map<String, Ledger> ledgers) {
+  ModelInputs(Run run, Job job, Optional<Consumed> before, Optional<StoredTable> live) {
+    Map<String, Ledger> ledgers = live.map(StoredTable::ledgers).orElse(Map.of());
     this.run = run;
     this.job = job;
     this.before = before;
@@ -92,7 +96,10 @@ final class ModelInputs {
     for (TableName name : run.workspace().graph().reads(job.name())) {
       if (name.zone() == Zone.RAW) {
         parts.add(project.source(name).format().definition());
-        addSource(project.source(name), ledgers.getOrDefault(name.toString(), Ledger.EMPTY));
+        addSource(
+            project.source(name),
+            ledgers.getOrDefault(name.toString(), Ledger.EMPTY),
+            live.map(StoredTable::expiry));
       } else if (project.job(name).inlined()) {
         parts.add(name + " " + logic(run, project.job(name)));
       } else {
@@ -112,9 +119,19 @@ final class ModelInputs {
       return Optional.of(
           seen.startsWith("run_date") ? "it reads the run's date" : "it reads the clock");
     }
-    return before.filter(old -> old.definition().equals(definition)).isPresent()
-        ? Optional.empty()
-        : Optional.of("its definition changed");
+    return Optional.of("its definition changed").filter(change -> isRedefined());
+  }
+
+  boolean isRedefined() {
+    return before.filter(old -> old.definition().equals(definition)).isEmpty();
+  }
+
+  /** For the input tables that retention has removed days from, those days. */
+  SortedMap<TableName, Days> expiredDays() {
+    SortedMap<TableName, Days> days = new TreeMap<>();
+    tables.forEach(
+        (name, table) -> table.expiry().days().ifPresent(expired -> days.put(name, expired)));
+    return days;
   }
 
   /** Why the rows can differ from last time, if they can. */
@@ -243,11 +260,8 @@ final class ModelInputs {
         Queries.pinned(rows, run.clock()), placeholders, output, this::layout);
   }
 
-  long rawBytes() {
-    return sources.values().stream()
-        .flatMap(source -> source.files().stream())
-        .mapToLong(RawFile::size)
-        .sum();
+  Map<Source, Collection<RawFile>> rawFiles() {
+    return sources.values().stream().collect(Collectors.toMap(RawInput::source, RawInput::files));
   }
 
   Consumed consumed(List<String> batches) {
@@ -290,20 +304,21 @@ final class ModelInputs {
     return run.workspace().sources().columns(spark, source.source(), source.files());
   }
 
-  private void addSource(Source source, Ledger ledger) {
-    List<RawFile> files = run.files(source);
-    Intake intake = new Intake(source, ledger, files, run.options().missing(), false, false);
+  private void addSource(Source source, Ledger ledger, Optional<Expiry> expiry) {
+    List<RawFile> files = run.listings().of(source, ledger);
+    Intake intake =
+        new Intake(source, ledger, expiry, files, run.options().missing(), false, false);
     sources.put(source.name(), new RawInput(source, files, intake));
     intake.news().ifPresent(news -> changes.put(source.name(), new Change(news, Optional.empty())));
   }
 
   private void addTable(TableName name) {
+    Optional<StoredTable> table = run.workspace().warehouse().find(name);
+    table.ifPresent(found -> tables.put(name, found));
     if (run.willChange(name)) {
       changes.put(name, new Change(name + " will change", Optional.of(Set.of())));
       return;
     }
-    Optional<StoredTable> table = run.workspace().warehouse().find(name);
-    table.ifPresent(found -> tables.put(name, found));
     Optional<Set<Partition>> changed =
         before
             .map(old -> old.inputs().get(name.toString()))

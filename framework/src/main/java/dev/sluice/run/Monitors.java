@@ -12,12 +12,8 @@ import dev.sluice.project.Zone;
 import dev.sluice.quality.CheckResult;
 import dev.sluice.report.TextReport;
 import dev.sluice.store.Integrity;
-import dev.sluice.store.StoredFile;
 import dev.sluice.store.StoredTable;
-import dev.sluice.transform.Layout;
-import dev.sluice.transform.PartitionSet;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -165,22 +161,9 @@ final class Monitors {
     return results;
   }
 
-  /** A day has expired once all of it has. */
   private List<String> expired(StoredTable table, Span limit) {
-    Layout layout = table.layout();
-    long firstKept =
-        LocalDate.ofInstant(now.minus(limit.duration()), run.clock().zone()).toEpochDay();
-    return PartitionSet.dayColumn(layout).map(layout.partitionBy()::indexOf).stream()
-        .flatMap(
-            position ->
-                table.files().stream()
-                    .map(StoredFile::partition)
-                    .distinct()
-                    .filter(
-                        partition ->
-                            partition.values().get(position) instanceof Integer day
-                                && day < firstKept))
-        .map(layout::name)
+    return Retention.overdue(table, limit, run.clock()).stream()
+        .map(table.layout()::name)
         .sorted()
         .toList();
   }

@@ -1,11 +1,15 @@
 package dev.sluice.run;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.plan.Days;
+import dev.sluice.plan.Partition;
 import dev.sluice.plan.RunClock;
 import dev.sluice.plan.Seqs;
 import dev.sluice.project.Job;
 import dev.sluice.project.Section;
 import dev.sluice.report.TextReport;
+import dev.sluice.store.StoredFile;
 import dev.sluice.transform.Fragments;
 import dev.sluice.transform.Layout;
 import dev.sluice.transform.PartitionProof;
@@ -15,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
@@ -51,7 +56,8 @@ record Overwrite(int lookback) implements Incremental {
   /** A job that goes by the date or by a variable would not give the earlier days again. */
   @Override
   public boolean obeysFullRefresh(ModelBuild build) {
-    return build.isNamed() || build.inputs().isTimeless();
+    return build.isNamed()
+        || (build.inputs().isTimeless() && build.inputs().expiredDays().isEmpty());
   }
 
   @Override
@@ -73,15 +79,47 @@ record Overwrite(int lookback) implements Incremental {
         build.kept().isEmpty() ? "" : "the window " + window,
         (write, warnings) -> {
           if (build.kept().isEmpty()) {
-            ModelBuild.store(rows(build, spark, layout), write);
+            write.write(rows(build, spark, layout));
           } else {
             PartitionSet days = PartitionSet.of(window.stream(), layout);
             warnings.addAll(changesOutside(days, build, spark, layout));
-            build.replace(days, rows(build, spark, layout), write);
+            build.replace(
+                days, spared(days, build, layout, warnings), rows(build, spark, layout), write);
           }
           build.note(List.of(window.toString()));
           return 0;
         });
+  }
+
+  /** The partitions of the window whose days an input has lost to retention. */
+  private static Set<Partition> spared(
+      PartitionSet window, ModelBuild build, Layout layout, List<String> warnings) {
+    long lastLost =
+        build.inputs().expiredDays().values().stream()
+            .mapToLong(days -> days.last().toEpochDay())
+            .max()
+            .orElse(Long.MIN_VALUE);
+    Set<Partition> spared =
+        build.kept().orElseThrow().files().stream()
+            .map(StoredFile::partition)
+            .filter(
+                partition ->
+                    build.run().options().missing() != RunOptions.Missing.FORGET
+                        && window.contains(partition))
+            .filter(
+                partition ->
+                    PartitionSet.dayOf(layout, partition)
+                        .filter(day -> day <= lastLost)
+                        .isPresent())
+            .collect(toSet());
+    if (!spared.isEmpty()) {
+      warnings.add(
+          "its days up to "
+              + LocalDate.ofEpochDay(lastLost)
+              + " stay as they are, since retention has removed their input."
+              + " --forget-missing replaces them all the same.");
+    }
+    return spared;
   }
 
   private Days window(ModelBuild build) {

@@ -1,36 +1,90 @@
 package dev.sluice.run;
 
 import dev.sluice.plan.Ledger;
+import dev.sluice.plan.Selection;
 import dev.sluice.project.InvalidProjectException;
 import dev.sluice.project.Job;
+import dev.sluice.project.Problems;
 import dev.sluice.project.TableName;
+import dev.sluice.project.Zone;
+import dev.sluice.store.Owner;
 import dev.sluice.store.Stamp;
 import dev.sluice.store.StoredTable;
 import dev.sluice.store.StoredView;
 import dev.sluice.store.TableState;
+import dev.sluice.store.Warehouse;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Refuses to write over what a job has no right to, or could not build again. */
-final class Ownership {
+public final class Ownership {
   private Ownership() {}
+
+  /** The {@code claim} command: takes over the selected jobs' tables, and says whose they were. */
+  public static List<String> claim(Workspace workspace, Selection selection) {
+    Problems.of(workspace.project().generalProblems()).throwIfAny();
+    Warehouse warehouse = workspace.warehouse();
+    List<String> claimed = new ArrayList<>();
+    for (TableName name : selection.jobs(workspace.project(), workspace.graph())) {
+      owner(warehouse, name)
+          .filter(owner -> !owner.isSameAs(warehouse.owner()))
+          .ifPresent(
+              owner -> {
+                warehouse
+                    .find(name)
+                    .ifPresentOrElse(
+                        table -> warehouse.revisions(table).claim(),
+                        () -> warehouse.views().claim(name));
+                claimed.add(name + " belonged to " + owner + ".");
+              });
+    }
+    return claimed;
+  }
+
+  /**
+   * The {@code relocate} command. Returns where the warehouse came from, if it was moved or copied.
+   */
+  public static Optional<String> relocate(Workspace workspace) {
+    Problems.of(workspace.project().generalProblems()).throwIfAny();
+    return workspace.warehouse().relocate();
+  }
+
+  /** The names of the tables and views that this project has written, with or without a job now. */
+  static List<TableName> tables(
+      Workspace workspace, java.util.function.Predicate<TableName> wanted) {
+    Warehouse warehouse = workspace.warehouse();
+    return Stream.of(Zone.STAGED, Zone.PUBLISHED)
+        .flatMap(zone -> warehouse.list(zone).stream())
+        .filter(wanted)
+        .filter(name -> owner(warehouse, name).filter(warehouse.owner()::isSameAs).isPresent())
+        .toList();
+  }
+
+  /** Reports it if the catalog holds another's table or view under a job's name. */
+  static void check(Workspace workspace, Job job, Problems problems) {
+    Warehouse warehouse = workspace.warehouse();
+    Optional<StoredTable> table = warehouse.find(job.name());
+    check(
+        workspace,
+        job,
+        table,
+        table.isEmpty() ? warehouse.views().find(job.name()) : Optional.empty(),
+        problems);
+  }
 
   /**
    * Checks the table or view that the catalog holds under a job's name, if it holds one.
    *
-   * @throws InvalidProjectException if Sluice did not write it
+   * @throws InvalidProjectException if it is another's
    * @throws Blocked if it is a history that another kind of job would replace
    */
   static void require(Run run, Job job, Optional<StoredTable> table, Optional<StoredView> view) {
-    if (table.filter(found -> found.state().isEmpty()).isPresent()
-        || view.filter(found -> found.state().isEmpty()).isPresent()) {
-      throw new InvalidProjectException(
-          job.origin()
-              + ": the catalog already has a "
-              + (table.isPresent() ? "table " : "view ")
-              + job.name()
-              + " that Sluice did not write. Rename the job, or set a namespace.");
-    }
+    Problems problems = new Problems();
+    check(run.workspace(), job, table, view, problems);
+    problems.throwIfAny();
     String kind =
         table.flatMap(StoredTable::state).map(state -> state.stamp().kind()).orElse(job.kind());
     if (kind.equals(job.kind())
@@ -40,7 +94,11 @@ final class Ownership {
     if (Set.of("incremental", "snapshot").contains(kind)
         || table.orElseThrow().ledgers().values().stream()
             .flatMap(ledger -> ledger.files().stream())
-            .anyMatch(Ledger.Entry::missing)) {
+            .anyMatch(Ledger.Entry::missing)
+        || !table.get().expiry().rawBefore().isEmpty()
+        || run.workspace().graph().reads(job.name()).stream()
+            .flatMap(input -> run.workspace().warehouse().find(input).stream())
+            .anyMatch(input -> input.expiry().days().isPresent())) {
       throw new Blocked(
           "it was built as "
               + kind
@@ -72,5 +130,45 @@ final class Ownership {
         return;
       }
     }
+  }
+
+  private static Optional<Owner> owner(Warehouse warehouse, TableName name) {
+    return warehouse
+        .load(name)
+        .map(StoredTable::owner)
+        .orElseGet(() -> warehouse.views().find(name).flatMap(StoredView::owner));
+  }
+
+  private static void check(
+      Workspace workspace,
+      Job job,
+      Optional<StoredTable> table,
+      Optional<StoredView> view,
+      Problems problems) {
+    if (table.filter(found -> found.state().isEmpty()).isPresent()
+        || view.filter(found -> found.state().isEmpty()).isPresent()) {
+      problems.add(
+          job.origin(),
+          "the catalog already has a "
+              + (table.isPresent() ? "table " : "view ")
+              + job.name()
+              + " that Sluice did not write. Rename the job, or set a namespace.");
+    }
+    Owner own = workspace.warehouse().owner();
+    table
+        .flatMap(StoredTable::owner)
+        .or(() -> view.flatMap(StoredView::owner))
+        .filter(owner -> !owner.isSameAs(own))
+        .ifPresent(
+            owner ->
+                problems.add(
+                    job.origin(),
+                    job.name()
+                        + " belongs to "
+                        + owner
+                        + ", and this is "
+                        + own
+                        + ". Give each a warehouse or a namespace of its own, or take the table"
+                        + " over with sluice claim."));
   }
 }

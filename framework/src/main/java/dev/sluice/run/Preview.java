@@ -53,6 +53,15 @@ public final class Preview {
         plans.add(plan);
       }
     }
+    Ownership.tables(workspace, name -> !workspace.project().names().contains(name))
+        .forEach(
+            name ->
+                plans.add(
+                    new JobPlan(
+                        name,
+                        JobPlan.Action.KEEP,
+                        "its job was removed from the project, and the table stays",
+                        List.of())));
     return plans;
   }
 

@@ -1,16 +1,28 @@
 package dev.sluice.run;
 
 import dev.sluice.plan.Days;
+import dev.sluice.plan.Partition;
+import dev.sluice.project.Section;
+import dev.sluice.project.Source;
+import dev.sluice.store.StoredFile;
+import dev.sluice.store.StoredTable;
 import dev.sluice.transform.Layout;
 import dev.sluice.transform.PartitionProof;
 import dev.sluice.transform.PartitionSet;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.spark.sql.SparkSession;
 
 /**
  * {@code table}: always what one build from scratch would give, with as little work as is proved.
+ *
+ * @param onMissing what becomes of rows that go back to days which an input has lost to retention
  */
-record Rebuild() implements Materialization {
+record Rebuild(Optional<Source.OnMissing> onMissing) implements Materialization {
+  static Rebuild read(Section section) {
+    return new Rebuild(section.choice("on-missing", Source.OnMissing.class));
+  }
+
   @Override
   public String kind() {
     return "table";
@@ -46,8 +58,9 @@ record Rebuild() implements Materialization {
   @Override
   public Step step(ModelBuild build, SparkSession spark, Layout layout) {
     ModelInputs inputs = build.inputs();
+    Legacy legacy = new Legacy(build, layout, onMissing);
     if (build.kept().isEmpty() || layout.partitionBy().isEmpty()) {
-      return everything("", build, spark);
+      return everything("", build, spark, legacy);
     }
     Optional<String> doubt =
         inputs
@@ -56,6 +69,10 @@ record Rebuild() implements Materialization {
                 () ->
                     Optional.of("its columns changed")
                         .filter(change -> !layout.sameAs(build.kept().get().layout())))
+            .or(
+                () ->
+                    Optional.of("an input has lost days to retention")
+                        .filter(loss -> legacy.isGivenUp()))
             .or(
                 () ->
                     inputs.changes().entrySet().stream()
@@ -67,7 +84,7 @@ record Rebuild() implements Materialization {
                                     + " is not one of single partitions")
                         .findFirst());
     if (doubt.isPresent()) {
-      return everything(doubt.get(), build, spark);
+      return everything(doubt.get(), build, spark, legacy);
     }
     PartitionProof proof = inputs.proof(spark, layout);
     Optional<String> obstacle =
@@ -75,7 +92,7 @@ record Rebuild() implements Materialization {
             .flatMap(input -> proof.obstacle(input).stream())
             .findFirst();
     if (obstacle.isPresent()) {
-      return everything(obstacle.get(), build, spark);
+      return everything(obstacle.get(), build, spark, legacy);
     }
     PartitionSet partitions =
         PartitionSet.of(build.run().options().backfill().stream().flatMap(Days::stream), layout);
@@ -84,11 +101,13 @@ record Rebuild() implements Materialization {
         .forEach(
             (input, change) ->
                 partitions.addAll(proof.affectedBy(input, change.partitions().orElseThrow())));
+    Set<Partition> spared = legacy.spared(spark, Optional.of(partitions));
     return new Step(
         "only the partitions that this can affect",
         (write, warnings) -> {
           build.replace(
               partitions,
+              spared,
               build.rows(
                   spark,
                   layout,
@@ -100,13 +119,28 @@ record Rebuild() implements Materialization {
         });
   }
 
-  private static Step everything(String why, ModelBuild build, SparkSession spark) {
+  private static Step everything(String why, ModelBuild build, SparkSession spark, Legacy legacy) {
+    Set<Partition> spared = legacy.spared(spark, Optional.empty());
+    if (spared.isEmpty()) {
+      legacy.startAfresh();
+    }
+    String all =
+        spared.isEmpty()
+            ? "every partition"
+            : "every partition but the " + spared.size() + " whose input has expired";
     return new Step(
-        why.isEmpty() ? "" : "every partition, because " + why,
+        why.isEmpty() ? (spared.isEmpty() ? "" : all) : all + ", because " + why,
         (write, warnings) -> {
+          Layout layout = write.layout();
           write.removeEverything();
-          ModelBuild.store(build.rows(spark, write.layout()), write);
-          return 0;
+          write.write(ModelBuild.outside(spared, build.rows(spark, layout), layout));
+          if (spared.isEmpty()) {
+            return 0;
+          }
+          StoredTable live = build.live().orElseThrow();
+          long built = StoredFile.rows(write.addedFiles());
+          write.write(layout.conform(live.read(spark, StoredFile.within(spared, live.files()))));
+          return StoredFile.rows(write.addedFiles()) - built;
         });
   }
 }

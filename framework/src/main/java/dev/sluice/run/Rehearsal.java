@@ -9,6 +9,7 @@ import dev.sluice.project.Source;
 import dev.sluice.project.Staging;
 import dev.sluice.project.TableName;
 import dev.sluice.project.Zone;
+import dev.sluice.store.Commit;
 import dev.sluice.store.PendingWrite;
 import dev.sluice.transform.Layout;
 import java.util.ArrayList;
@@ -89,10 +90,11 @@ public final class Rehearsal {
       Engine.within(
           spark,
           () -> {
-            ModelBuild.store(layout.conform(rows.apply(spark, layout.visible())), write);
+            write.write(layout.conform(rows.apply(spark, layout.visible())));
             return write;
           });
       write.commit(
+          new Commit.Cause(run.id(), Commit.Action.WRITE, "a fixture gave its rows"),
           run.stamp(job, List.of(run.id())),
           new Consumed("", "", Map.of(), "", List.of()),
           Map.of(),
@@ -114,7 +116,7 @@ public final class Rehearsal {
             .allMatch(
                 table ->
                     (workspace.graph().isInlined(table)
-                            && workspace.project().job(table).kind().equals("ephemeral"))
+                            && workspace.project().job(table).isEphemeral())
                         || live.live().reader(table).isPresent());
     return exists
         ? Optional.of(run.code().within(() -> live.other(spark, name)))
@@ -137,7 +139,7 @@ public final class Rehearsal {
         .within(
             () ->
                 layout.conform(
-                    new ModelInputs(run, job, Optional.empty(), Map.of())
+                    new ModelInputs(run, job, Optional.empty(), Optional.empty())
                         .rows(spark, run.clock(), Optional.empty(), input -> Optional.empty())));
   }
 

@@ -3,7 +3,6 @@ package dev.sluice.run;
 import dev.sluice.plan.Fingerprint;
 import dev.sluice.plan.RawFile;
 import dev.sluice.plan.RunClock;
-import dev.sluice.plan.Sampling;
 import dev.sluice.project.InvalidProjectException;
 import dev.sluice.project.Job;
 import dev.sluice.project.Source;
@@ -24,10 +23,8 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.slf4j.LoggerFactory;
@@ -42,12 +39,11 @@ public final class Run {
   private final Purpose purpose;
   private final Observer observer;
   private final Instant started = Instant.now();
-  private final String id =
-      ID_TIME.format(started) + "-" + UUID.randomUUID().toString().substring(0, 6);
+  private final String id = idAt(started) + "-" + UUID.randomUUID().toString().substring(0, 6);
   private final UserCode code;
   private final Set<TableName> selected;
   private final Set<TableName> expectedChanges = new HashSet<>();
-  private final Map<TableName, List<RawFile>> gatedListings = new ConcurrentHashMap<>();
+  private final Listings listings;
   private final SourceGates sourceGates = new SourceGates(this);
   private final Compilation compilation;
 
@@ -55,7 +51,9 @@ public final class Run {
   enum Purpose {
     RUN,
     PLAN,
-    CHECK
+    CHECK,
+    ROLLBACK,
+    MAINTAIN
   }
 
   /** Follows a run. It may be called from several threads. */
@@ -82,6 +80,7 @@ public final class Run {
             : options;
     this.purpose = purpose;
     this.observer = observer;
+    this.listings = new Listings(this);
     this.code = new UserCode(options.jars());
     this.selected =
         purpose == Purpose.CHECK
@@ -137,9 +136,18 @@ public final class Run {
     }
   }
 
+  /** What the id of a run that starts at a time begins with. Ids sort by time. */
+  static String idAt(Instant start) {
+    return ID_TIME.format(start);
+  }
+
+  RunReport report(List<JobReport> jobs) {
+    return new RunReport(id, jobs, Duration.between(started, Instant.now()));
+  }
+
   /** Ends the command: it is recorded, and alerts go out. */
   RunReport finish(List<JobReport> jobs) {
-    RunReport report = new RunReport(id, jobs, Duration.between(started, Instant.now()));
+    RunReport report = report(jobs);
     Aftermath.of(workspace, Spelling.of(purpose), started, report, clock().now())
         .forEach(observer::mishap);
     return report;
@@ -164,15 +172,11 @@ public final class Run {
 
   /** The files of a source that this command may read. */
   List<RawFile> files(Source source) {
-    if (purpose == Purpose.RUN && options.fullRefresh()) {
-      workspace.sources().extractForRebuild(source, workspace.engine()::session);
-    } else if (purpose == Purpose.RUN) {
-      workspace.sources().extract(source, workspace.engine()::session);
-    }
-    // A file that arrives after its source's gate waits for the next run.
-    return workspace.graph().gates().of(source.name()).isEmpty()
-        ? list(source)
-        : gatedListings.computeIfAbsent(source.name(), absent -> list(source));
+    return listings.of(source);
+  }
+
+  Listings listings() {
+    return listings;
   }
 
   Stamp stamp(Job job, List<String> origins) {
@@ -238,15 +242,5 @@ public final class Run {
 
   SourceGates sourceGates() {
     return sourceGates;
-  }
-
-  private List<RawFile> list(Source source) {
-    List<RawFile> files = workspace.sources().list(source);
-    return workspace
-        .project()
-        .settings()
-        .sample()
-        .map(sample -> Sampling.of(files, sample, clock().zone()))
-        .orElse(files);
   }
 }

@@ -3,6 +3,7 @@ package dev.sluice.run;
 import dev.sluice.project.Job;
 import dev.sluice.project.Located;
 import dev.sluice.project.Section;
+import dev.sluice.project.TableName;
 import dev.sluice.transform.Fragments;
 import dev.sluice.transform.Layout;
 import java.time.Instant;
@@ -22,10 +23,11 @@ import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 
 /** {@code snapshot}: keeps every version of each key, with the time for which it was current. */
-record Snapshots(List<Located> key, Optional<Located> updatedAt, OnDelete onDelete)
+record Snapshots(
+    List<Located> key, Optional<Located> updatedAt, OnDelete onDelete, Optional<Located> seed)
     implements Materialization {
-  private static final String FROM = "valid_from";
-  private static final String TO = "valid_to";
+  private static final String FROM = Versions.FROM;
+  private static final String TO = Versions.TO;
   private static final Column NEW = functions.col("new");
   private static final Column OLD = functions.col("old");
 
@@ -39,7 +41,8 @@ record Snapshots(List<Located> key, Optional<Located> updatedAt, OnDelete onDele
     return new Snapshots(
         Upsert.readKey(section),
         section.located("updated-at"),
-        section.choice("on-delete", OnDelete.class).orElse(OnDelete.CLOSE));
+        section.choice("on-delete", OnDelete.class).orElse(OnDelete.CLOSE),
+        section.located("seed"));
   }
 
   @Override
@@ -111,7 +114,7 @@ record Snapshots(List<Located> key, Optional<Located> updatedAt, OnDelete onDele
         "",
         (write, warnings) -> {
           Dataset<Row> rows = build.rows(spark, layout);
-          Upsert.requireUnique(rows, names);
+          Upsert.requireUnique(rows, names, "its");
           if (updatedAt.isPresent()
               && !rows.where(Fragments.named(updatedAt.get().text()).isNull()).isEmpty()) {
             throw new Blocked(
@@ -119,8 +122,25 @@ record Snapshots(List<Located> key, Optional<Located> updatedAt, OnDelete onDele
                     + " is NULL in some rows, so their versions have no start. Nothing was"
                     + " written.");
           }
+          Optional<Dataset<Row>> seeded =
+              seed.filter(table -> build.kept().isEmpty())
+                  .map(
+                      table ->
+                          Versions.seed(
+                              build,
+                              spark,
+                              TableName.parse(table.text()).orElseThrow(),
+                              layout,
+                              names));
           Dataset<Row> history =
-              build.kept().map(live -> layout.conform(live.read(spark))).orElse(rows.limit(0));
+              build
+                  .kept()
+                  .map(live -> layout.conform(live.read(spark)))
+                  .or(() -> seeded)
+                  .orElse(rows.limit(0));
+          if (build.kept().isPresent() && build.inputs().isRedefined()) {
+            Versions.requireSound(history, names, "the table is no history");
+          }
           if (onDelete == OnDelete.CLOSE
               && !build.job().allowEmpty()
               && rows.isEmpty()
@@ -128,18 +148,13 @@ record Snapshots(List<Located> key, Optional<Located> updatedAt, OnDelete onDele
             throw new Blocked(
                 "the run would close every row. If that is right, set allow-empty = true.");
           }
-          ModelBuild.store(
-              versions(pairs(rows, history, names), layout, functions.lit(now)), write);
+          write.write(versions(pairs(rows, history, names), layout, functions.lit(now)));
           build.note(List.of(now.toString()));
+          List<String> identity = Stream.concat(names.stream(), Stream.of(FROM)).toList();
           return build
               .kept()
-              .map(
-                  live ->
-                      Upsert.displace(
-                          spark,
-                          live,
-                          write,
-                          Stream.concat(names.stream(), Stream.of(FROM)).toList()))
+              .map(live -> Upsert.displace(spark, live, write, identity))
+              .or(() -> seeded.map(earlier -> Upsert.complete(spark, earlier, write, identity)))
               .orElse(0L);
         });
   }

@@ -1,10 +1,13 @@
 package dev.sluice.run;
 
 import dev.sluice.plan.Graph;
+import dev.sluice.plan.RawFile;
 import dev.sluice.project.TableName;
 import dev.sluice.project.Zone;
 import dev.sluice.quality.Judgement;
 import dev.sluice.report.JobReport;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,6 +17,8 @@ import org.apache.spark.sql.SparkSession;
 final class SourceGates {
   private final Run run;
   private final Map<TableName, JobReport> reports = new ConcurrentHashMap<>();
+
+  private final Map<TableName, List<RawFile>> judged = new HashMap<>();
 
   /** A job must not run, because a source that it reads fails its checks. */
   static final class Stopped extends RuntimeException {
@@ -51,6 +56,10 @@ final class SourceGates {
   }
 
   private synchronized JobReport report(TableName source) {
+    List<RawFile> files = run.files(run.workspace().project().source(source));
+    if (!files.equals(judged.put(source, files))) {
+      reports.remove(source);
+    }
     return reports.computeIfAbsent(source, absent -> run.observed(source, () -> judge(source)));
   }
 

@@ -7,12 +7,19 @@ import dev.sluice.read.ExtractionFailed;
 import dev.sluice.read.Formats;
 import dev.sluice.read.SourceFiles;
 import dev.sluice.transform.SourceTable;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -34,6 +41,52 @@ final class Sources {
   /** The source's data files in path order. Changes nothing. */
   List<RawFile> list(Source source) {
     return isExtracted(source) ? extractions.list(source) : SourceFiles.list(source, hadoop);
+  }
+
+  /** Deletes those of a source's files that are still as they were listed. */
+  void delete(Source source, Collection<RawFile> files) {
+    try {
+      if (isExtracted(source)) {
+        extractions.landing(source).settle();
+      }
+      for (RawFile file : files) {
+        if (current(file).equals(Optional.of(file))) {
+          Path path = new Path(file.location());
+          if (!path.getFileSystem(hadoop).delete(path, false) && current(file).isPresent()) {
+            throw new IOException(file.path() + " is still there");
+          }
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "cannot delete files of " + source.name() + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** A file as it is now, unless it is gone. */
+  Optional<RawFile> current(RawFile file) {
+    Path path = new Path(file.location());
+    try {
+      FileStatus status = path.getFileSystem(hadoop).getFileStatus(path);
+      return Optional.of(
+          new RawFile(file.path(), file.location(), status.getLen(), status.getModificationTime()));
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "cannot look at " + file.location() + ": " + e.getMessage(), e);
+    }
+  }
+
+  /**
+   * Deletes a source's extractions that ceased to count before a time, and returns their number.
+   */
+  int tidy(Source source, Instant before, boolean dryRun) {
+    try {
+      return isExtracted(source) ? extractions.landing(source).tidy(before, dryRun) : 0;
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot tidy " + source.name() + ": " + e.getMessage(), e);
+    }
   }
 
   /** Whether the source's news is only known once {@link #extract} has run. */

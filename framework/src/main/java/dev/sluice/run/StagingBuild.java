@@ -4,13 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.plan.Consumed;
-import dev.sluice.plan.Fingerprint;
 import dev.sluice.plan.Ledger;
 import dev.sluice.plan.Partition;
 import dev.sluice.plan.RawFile;
-import dev.sluice.project.Check;
 import dev.sluice.project.Job;
-import dev.sluice.project.Located;
 import dev.sluice.project.Source;
 import dev.sluice.project.Staging;
 import dev.sluice.read.Formats;
@@ -29,8 +26,8 @@ import dev.sluice.transform.StagingPlan;
 import dev.sluice.transform.StagingScan;
 import dev.sluice.transform.Tallies;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -42,9 +39,6 @@ import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StructField;
 
 /** Brings a staged table up to date with its source's files. */
 final class StagingBuild implements Build {
@@ -69,7 +63,7 @@ final class StagingBuild implements Build {
     this.source =
         run.workspace().project().source(run.workspace().graph().inputs(job.name()).first());
     this.liveRejects = run.workspace().warehouse().find(job.name().rejects());
-    this.consumed = definition();
+    this.consumed = StagingDefinition.of(job, staging, source, run.clock().zone());
     Optional<Consumed> before = live.flatMap(StoredTable::state).map(TableState::consumed);
     this.redefined = before.filter(old -> old.definition().equals(consumed.definition())).isEmpty();
     this.readsDifferently =
@@ -83,7 +77,8 @@ final class StagingBuild implements Build {
         new Intake(
             source,
             old,
-            run.files(source),
+            live.map(StoredTable::expiry),
+            run.listings().of(source, old),
             run.options().missing(),
             readsDifferently || run.options().fullRefresh(),
             readsDifferently);
@@ -186,8 +181,8 @@ final class StagingBuild implements Build {
   }
 
   @Override
-  public long rawBytes() {
-    return intake.toRead().keySet().stream().mapToLong(RawFile::size).sum();
+  public Map<Source, Collection<RawFile>> rawFiles() {
+    return Map.of(source, intake.toRead().keySet());
   }
 
   @Override
@@ -277,7 +272,9 @@ final class StagingBuild implements Build {
       Map<String, BitSet> decimalCommas,
       List<String> warnings) {
     rejects.commit(
-        review.rejectFiles(), intake.kept().stream().map(Ledger.Entry::path).collect(toSet()));
+        review.rejectFiles(),
+        intake.kept().stream().map(Ledger.Entry::path).collect(toSet()),
+        run.id());
     Map<String, BitSet> mixed = review.misplacedTrust();
     if (!mixed.isEmpty()) {
       mixed.forEach(
@@ -305,28 +302,21 @@ final class StagingBuild implements Build {
 
   /** Rows that cannot be read again must not change value, nor all collapse into one NULL key. */
   private static void requireKeptRowsFit(Layout old, StagingPlan plan) {
-    for (StructField column : plan.layout().schema().fields()) {
-      Optional<DataType> type =
-          Arrays.stream(old.schema().fields())
-              .filter(field -> field.name().equalsIgnoreCase(column.name()))
-              .map(StructField::dataType)
-              .findFirst();
-      if (type.isEmpty()
-          ? plan.key().contains(column.name())
-          : !Cast.canUpCast(type.get(), column.dataType())) {
-        throw new Blocked(
-            "the rows of the missing files cannot be kept: "
-                + column.name()
-                + type.map(
-                        found ->
-                            " was "
-                                + found.simpleString()
-                                + " and is now "
-                                + column.dataType().simpleString())
-                    .orElse(" is new and part of the key")
-                + ". Restore the files, or drop their rows with --forget-missing.");
-      }
-    }
+    plan.layout()
+        .narrowingOf(old)
+        .or(
+            () ->
+                plan.key().stream()
+                    .filter(column -> old.column(column).isEmpty())
+                    .map(column -> column + " is new and part of the key")
+                    .findFirst())
+        .ifPresent(
+            change -> {
+              throw new Blocked(
+                  "the rows of the missing files cannot be kept: "
+                      + change
+                      + ". Restore the files, or drop their rows with --forget-missing.");
+            });
   }
 
   /** For each ledger id, the place of its file in path order. */
@@ -343,37 +333,5 @@ final class StagingBuild implements Build {
     return intake.toRead().keySet().stream()
         .mapToLong(file -> Split.weight(file, Formats.of(source), file.size()))
         .sum();
-  }
-
-  /**
-   * Stored rows, superseded ones included, are enough to apply a new key, order or partitioning.
-   */
-  private Consumed definition() {
-    List<String> reading =
-        new ArrayList<>(
-            List.of(
-                source.name().toString(),
-                source.format().definition(),
-                run.clock().zone().getId(),
-                staging.where().map(Located::text).orElse("")));
-    staging.columns().forEach(column -> reading.addAll(column.definition()));
-    job.checks().stream()
-        .filter(check -> check.onFail() == Check.OnFail.REJECT)
-        .forEach(check -> reading.add(check.definition()));
-    Stream<List<Located>> arrangement =
-        Stream.of(
-            staging.key(),
-            staging.surrogateKey().stream().toList(),
-            staging.orderBy(),
-            job.partitionBy());
-    return new Consumed(
-        Fingerprint.of(
-            Stream.concat(
-                    reading.stream(), arrangement.map(part -> Fingerprint.of(Located.texts(part))))
-                .toList()),
-        Fingerprint.of(reading),
-        Map.of(),
-        "",
-        List.of());
   }
 }

@@ -48,7 +48,7 @@ final class Upsert {
   }
 
   /** Blocks if rows share a key, since nothing says which of them is meant. */
-  static void requireUnique(Dataset<Row> rows, List<String> key) {
+  static void requireUnique(Dataset<Row> rows, List<String> key, String whose) {
     Column values = functions.struct(key.stream().map(Fragments::named).toArray(Column[]::new));
     List<Row> shared =
         rows.groupBy(values.as("key"))
@@ -65,7 +65,8 @@ final class Upsert {
               .collect(
                   joining(
                       "",
-                      "its rows hold duplicates of the key ("
+                      whose
+                          + " rows hold duplicates of the key ("
                           + String.join(", ", key)
                           + "), so nothing was written.",
                       "")));
@@ -81,20 +82,8 @@ final class Upsert {
     if (fresh.isEmpty()) {
       return 0;
     }
-    // Spark cannot estimate the size of files that are not committed.
-    Dataset<Row> keys =
-        write
-            .read(spark, fresh)
-            .select(
-                IntStream.range(0, key.size())
-                    .mapToObj(i -> Fragments.named(key.get(i)).as("_sluice_key" + i))
-                    .toArray(Column[]::new))
-            .hint(StoredFile.rows(fresh) <= BROADCAST_ROWS ? "broadcast" : "merge");
-    Column same =
-        IntStream.range(0, key.size())
-            .mapToObj(i -> Fragments.named(key.get(i)).eqNullSafe(functions.col("_sluice_key" + i)))
-            .reduce(Column::and)
-            .orElseThrow();
+    Dataset<Row> keys = keys(spark, write, key);
+    Column same = same(key);
     List<StoredFile> suspects =
         key.containsAll(write.layout().partitionBy())
             ? StoredFile.within(
@@ -107,9 +96,36 @@ final class Upsert {
             suspects);
     if (!stale.isEmpty()) {
       write.remove(stale);
-      ModelBuild.store(
-          write.layout().conform(write.read(spark, stale).join(keys, same, "left_anti")), write);
+      write.write(write.layout().conform(write.read(spark, stale).join(keys, same, "left_anti")));
     }
     return StoredFile.rows(write.addedFiles()) - StoredFile.rows(fresh);
+  }
+
+  /** Adds those of some earlier rows whose key is not among the rows written. Returns how many. */
+  static long complete(
+      SparkSession spark, Dataset<Row> earlier, PendingWrite write, List<String> key) {
+    long fresh = StoredFile.rows(write.addedFiles());
+    write.write(earlier.join(keys(spark, write, key), same(key), "left_anti"));
+    return StoredFile.rows(write.addedFiles()) - fresh;
+  }
+
+  /**
+   * The keys of the rows written. Spark cannot estimate the size of files that are not committed.
+   */
+  private static Dataset<Row> keys(SparkSession spark, PendingWrite write, List<String> key) {
+    return write
+        .read(spark, write.addedFiles())
+        .select(
+            IntStream.range(0, key.size())
+                .mapToObj(i -> Fragments.named(key.get(i)).as("_sluice_key" + i))
+                .toArray(Column[]::new))
+        .hint(StoredFile.rows(write.addedFiles()) <= BROADCAST_ROWS ? "broadcast" : "merge");
+  }
+
+  private static Column same(List<String> key) {
+    return IntStream.range(0, key.size())
+        .mapToObj(i -> Fragments.named(key.get(i)).eqNullSafe(functions.col("_sluice_key" + i)))
+        .reduce(Column::and)
+        .orElseThrow();
   }
 }

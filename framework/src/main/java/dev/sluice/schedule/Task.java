@@ -33,10 +33,7 @@ record Task(String name, List<String> selection, List<String> after) {
     List<TableName> jobs =
         graph.order().stream()
             .filter(name -> name.zone() != Zone.RAW)
-            .filter(
-                name ->
-                    !project.job(name).kind().equals("ephemeral")
-                        || !graph.gates().of(name).isEmpty())
+            .filter(name -> !project.job(name).isEphemeral() || !graph.gates().of(name).isEmpty())
             .toList();
     if (split == Schedule.Split.ONE || jobs.isEmpty()) {
       return List.of(new Task("run", List.of(), List.of()));

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.catalog.Catalog;
@@ -22,6 +23,9 @@ import org.apache.iceberg.jdbc.JdbcCatalog;
 final class EmbeddedCatalog {
   private static final String DATABASE = "catalog.db";
   private static final String HOME = "catalog.location";
+
+  /** The folder that the tables' paths lead to. */
+  record Home(String folder) {}
 
   private EmbeddedCatalog() {}
 
@@ -38,17 +42,10 @@ final class EmbeddedCatalog {
       }
       // Two first opens at once would both create the catalog's tables. The lock dies with its
       // process.
-      try (FileChannel lock =
-          FileChannel.open(
-              folder.resolve("catalog.lock"),
-              StandardOpenOption.CREATE,
-              StandardOpenOption.WRITE)) {
+      try (FileChannel lock = lockFile(folder)) {
         lock.lock();
         Catalog catalog = connect(folder, hadoop);
-        Files.move(
-            Files.writeString(folder.resolve(HOME + ".tmp"), folder.toString()),
-            folder.resolve(HOME),
-            StandardCopyOption.ATOMIC_MOVE);
+        settle(folder);
         return catalog;
       }
     } catch (IOException e) {
@@ -56,18 +53,56 @@ final class EmbeddedCatalog {
     }
   }
 
-  private static Catalog connect(Path folder, Configuration hadoop) throws IOException {
-    if (Files.exists(folder.resolve(HOME))) {
-      String home = Files.readString(folder.resolve(HOME));
-      if (!home.equals(folder.toString())) {
-        throw new InvalidProjectException(
-            "The warehouse "
-                + folder
-                + " was copied or moved from "
-                + home
-                + ", and its tables still point to files there. Move it back, or build a new"
-                + " warehouse from the raw files.");
+  /** Returns the folder that the warehouse came from, if it was moved or copied. */
+  static synchronized Optional<String> relocate(String warehouse) {
+    if (!exists(warehouse)) {
+      throw new InvalidProjectException("There is no warehouse at " + warehouse + ".");
+    }
+    try (FileChannel lock = lockFile(folder(warehouse))) {
+      lock.lock();
+      Path folder = folder(warehouse).toRealPath();
+      Optional<String> former = formerFolder(folder);
+      if (former.isPresent()) {
+        new Relocation(folder, former.get()).run(folder.resolve(DATABASE));
+        settle(folder);
       }
+      return former;
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot relocate the warehouse " + warehouse + ": " + e, e);
+    }
+  }
+
+  private static FileChannel lockFile(Path folder) throws IOException {
+    return FileChannel.open(
+        folder.resolve("catalog.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+  }
+
+  private static void settle(Path folder) throws IOException {
+    Files.move(
+        Files.writeString(
+            folder.resolve(HOME + ".tmp"), StoredJson.of(new Home(folder.toString()))),
+        folder.resolve(HOME),
+        StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private static Optional<String> formerFolder(Path folder) throws IOException {
+    Path home = folder.resolve(HOME);
+    return Files.exists(home)
+        ? Optional.of(StoredJson.parse(Files.readString(home), Home.class, home).folder())
+            .filter(former -> !former.equals(folder.toString()))
+        : Optional.empty();
+  }
+
+  private static Catalog connect(Path folder, Configuration hadoop) throws IOException {
+    Optional<String> former = formerFolder(folder);
+    if (former.isPresent()) {
+      throw new InvalidProjectException(
+          "The warehouse "
+              + folder
+              + " was copied or moved from "
+              + former.get()
+              + ", and its tables still point to files there. To use it where it is now, run sluice"
+              + " relocate.");
     }
     org.sqlite.SQLiteConfig sqlite = new org.sqlite.SQLiteConfig();
     sqlite.setBusyTimeout(60_000);

@@ -44,7 +44,7 @@ public final class FailuresTable {
                       .queryExecution()
                       .toRdd()
                       .toJavaRDD()));
-      write.commit();
+      write.commit(runId);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.sluice.store;
 
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -46,7 +47,7 @@ final class FileReads implements AutoCloseable {
       return spark.createDataFrame(List.<Row>of(), SparkSchemaUtil.convert(table.schema()));
     }
     String schema = SchemaParser.toJson(table.schema());
-    String spec = PartitionSpecParser.toJson(table.spec());
+    Map<Integer, String> specs = new HashMap<>();
     ResidualEvaluator everything = ResidualEvaluator.unpartitioned(Expressions.alwaysTrue());
     String id = UUID.randomUUID().toString();
     ScanTaskSetManager.get()
@@ -60,7 +61,9 @@ final class FileReads implements AutoCloseable {
                             file.file(),
                             file.deletes().toArray(DeleteFile[]::new),
                             schema,
-                            spec,
+                            specs.computeIfAbsent(
+                                file.file().specId(),
+                                spec -> PartitionSpecParser.toJson(table.specs().get(spec))),
                             everything))
                 .toList());
     staged.put(id, table);

@@ -14,9 +14,7 @@ public final class Integrity {
   public static List<String> faults(StoredTable table) {
     List<String> faults = new ArrayList<>();
     TableState state = table.state().orElseThrow();
-    if (!state.equals(
-        TableState.parse(
-            table.metadata().property(TableState.PROPERTY, state.toJson()), table.name()))) {
+    if (!state.equals(TableState.in(table.metadata().properties(), table.name()).orElse(state))) {
       faults.add("another tool rolled it back to run " + state.stamp().runId());
     }
     if (table

@@ -3,6 +3,7 @@ package dev.sluice.store;
 import dev.sluice.plan.Consumed;
 import dev.sluice.plan.Ledger;
 import dev.sluice.project.TableName;
+import dev.sluice.transform.Exchange;
 import dev.sluice.transform.Layout;
 import dev.sluice.transform.Parcels;
 import java.util.ArrayList;
@@ -16,12 +17,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SerializableTable;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -54,10 +57,13 @@ public final class PendingWrite implements AutoCloseable {
   private final TableName name;
   private final TableOperations real;
   private final Optional<StoredTable> live;
+  private final @Nullable TableMetadata base;
+  private final Owner owner;
   private final Layout layout;
   private final FileReads reads;
   private final DraftOperations draft;
   private final Table table;
+  private final long before;
   private final List<StoredFile> added = new ArrayList<>();
   private final Set<StoredFile> removed = new HashSet<>();
   private boolean replacesAll;
@@ -70,9 +76,14 @@ public final class PendingWrite implements AutoCloseable {
       TableName name,
       TableOperations real,
       Optional<StoredTable> live,
+      @Nullable TableMetadata base,
       TableMetadata start,
+      Owner owner,
       Layout layout,
       FileReads reads) {
+    this.base = base;
+    this.owner = owner;
+    this.before = start.currentSnapshot() == null ? 0 : start.currentSnapshot().snapshotId();
     this.name = name;
     this.real = real;
     this.live = live;
@@ -99,6 +110,46 @@ public final class PendingWrite implements AutoCloseable {
                 List.of(Parcels.pack(DataFileWriter.writeAll(task, portable, shape))).iterator())
         .collect()
         .forEach(parcel -> add(Parcels.unpack(parcel)));
+  }
+
+  /** Writes rows with the layout's columns, in any order. */
+  public void write(Dataset<Row> rows) {
+    write(
+        Exchange.byPartition(
+            rows.queryExecution().toRdd().toJavaRDD(), layout.schema(), layout.partitionBy(), 0));
+  }
+
+  /**
+   * Takes back the files that were written for days that retention has removed, and returns them.
+   */
+  public List<StoredFile> dropExpired() {
+    Expiry expiry = Expiry.of(table.properties(), name);
+    List<StoredFile> expired =
+        added.stream().filter(file -> expiry.covers(layout, file.partition())).toList();
+    added.removeAll(new HashSet<>(expired));
+    expired.forEach(file -> table.io().deleteFile(file.file().location()));
+    return expired;
+  }
+
+  /** Lets the days that retention has removed be written again. */
+  public void forgetExpiredDays() {
+    Expiry expiry = Expiry.of(table.properties(), name);
+    if (expiry.days().isPresent()) {
+      expire(new Expiry(null, null, expiry.rawBefore()));
+    }
+  }
+
+  /**
+   * Lets a write that went wrong start again, if it could not have been committed anyway.
+   *
+   * @throws ConflictException if the table changed after it was found
+   */
+  public void requireCurrent() {
+    TableMetadata now = real.refresh();
+    if (now != null
+        && (base == null || !now.metadataFileLocation().equals(base.metadataFileLocation()))) {
+      throw new ConflictException(name, null);
+    }
   }
 
   /** Takes live files out of the table, or out of its superseded rows. */
@@ -165,29 +216,20 @@ public final class PendingWrite implements AutoCloseable {
    * @throws ConflictException if the table changed after it was found
    */
   public void commit(
+      Commit.Cause cause,
       Stamp stamp,
       Consumed consumed,
       Map<String, Long> checks,
       Map<String, Ledger> ledgers,
       Descriptions descriptions) {
-    String ledger = null;
-    if (!ledgers.isEmpty()) {
-      ledger = draft.metadataFileLocation("sluice-ledger-" + UUID.randomUUID() + ".json.gz");
-      LedgerFile.write(table.io(), ledger, ledgers);
-    }
+    String ledger = ledgers.isEmpty() ? null : LedgerFile.write(draft, ledgers);
     describe(descriptions);
+    table.updateProperties().set(Owner.PROPERTY, StoredJson.of(owner)).commit();
     String state =
-        new TableState(
-                TableState.FORMAT,
-                stamp,
-                consumed,
-                StoredFile.rows(files()),
-                checks,
-                ledger,
-                stageSuperseded())
-            .toJson();
-    table.updateProperties().set(TableState.PROPERTY, state).commit();
-    overwrite(false, replacesAll).set(TableState.PROPERTY, state).commit();
+        store(
+            new TableState(
+                stamp, consumed, StoredFile.rows(files()), checks, ledger, stageSuperseded()));
+    labelled(overwrite(false, replacesAll), cause).set(TableState.PROPERTY, state).commit();
     publish();
   }
 
@@ -199,9 +241,66 @@ public final class PendingWrite implements AutoCloseable {
   }
 
   /** Commits a table that has no state of its own. */
-  void commit() {
-    overwrite(false, replacesAll).commit();
+  void commit(String runId) {
+    labelled(overwrite(false, replacesAll), new Commit.Cause(runId, Commit.Action.WRITE, ""))
+        .commit();
     publish();
+  }
+
+  /** Commits the version that the write began with, less the files that were removed. */
+  void commitSameState(Commit.Cause cause) {
+    Long superseded = stageSuperseded();
+    Optional<String> state =
+        live.flatMap(StoredTable::state)
+            .map(
+                old ->
+                    store(
+                        new TableState(
+                            old.stamp(),
+                            old.consumed(),
+                            StoredFile.rows(files()),
+                            old.checks(),
+                            old.ledger(),
+                            superseded)));
+    if (!removed.isEmpty()) {
+      OverwriteFiles overwrite = labelled(overwrite(false, false), cause);
+      state.ifPresent(json -> overwrite.set(TableState.PROPERTY, json));
+      overwrite.commit();
+    }
+    publish();
+  }
+
+  /** Commits the files that were written in place of the live ones, whose rows they hold. */
+  void commitSameRows(Commit.Cause cause) {
+    draft.commit(
+        draft.current(),
+        TableMetadata.buildFrom(draft.current())
+            .setBranchSnapshot(before, SnapshotRef.MAIN_BRANCH)
+            .build());
+    if (!liveFiles().isEmpty()) {
+      RewriteFiles rewrite = labelled(table.newRewrite().validateFromSnapshot(before), cause);
+      liveFiles().forEach(file -> rewrite.deleteFile(file.file()));
+      added.forEach(file -> rewrite.addFile(file.file()));
+      rewrite.commit();
+    }
+    publish();
+  }
+
+  /** Commits a table without rows or state. */
+  void commitUnbuilt(Commit.Cause cause) {
+    stageSuperseded();
+    table.updateProperties().remove(TableState.PROPERTY).commit();
+    labelled(overwrite(false, true), cause).commit();
+    publish();
+  }
+
+  void commitProperty(String property, String value) {
+    table.updateProperties().set(property, value).commit();
+    publish();
+  }
+
+  void expire(Expiry expiry) {
+    table.updateProperties().set(Expiry.PROPERTY, StoredJson.of(expiry)).commit();
   }
 
   void add(List<StoredFile> files) {
@@ -210,6 +309,17 @@ public final class PendingWrite implements AutoCloseable {
 
   Table portableTable() {
     return SerializableTable.copyOf(table);
+  }
+
+  private String store(TableState state) {
+    String json = StoredJson.of(state);
+    table.updateProperties().set(TableState.PROPERTY, json).commit();
+    return json;
+  }
+
+  private <T extends SnapshotUpdate<T>> T labelled(T update, Commit.Cause cause) {
+    Commit.summary(cause, before, table.spec()).forEach(update::set);
+    return update;
   }
 
   private List<StoredFile> liveFiles() {
@@ -259,23 +369,23 @@ public final class PendingWrite implements AutoCloseable {
 
   /** Applies the changes to the superseded rows, and returns the snapshot that then holds them. */
   private @Nullable Long stageSuperseded() {
-    Long before =
+    Long held =
         replacesAll
             ? null
             : live.flatMap(StoredTable::state).map(TableState::superseded).orElse(null);
     boolean exists = table.refs().containsKey(SUPERSEDED);
-    if (before == null && exists) {
+    if (held == null && exists) {
       table.manageSnapshots().removeBranch(SUPERSEDED).commit();
-    } else if (before != null && exists && table.snapshot(SUPERSEDED).snapshotId() != before) {
-      table.manageSnapshots().replaceBranch(SUPERSEDED, before).commit();
-    } else if (before != null && !exists) {
-      table.manageSnapshots().createBranch(SUPERSEDED, before).commit();
+    } else if (held != null && exists && table.snapshot(SUPERSEDED).snapshotId() != held) {
+      table.manageSnapshots().replaceBranch(SUPERSEDED, held).commit();
+    } else if (held != null && !exists) {
+      table.manageSnapshots().createBranch(SUPERSEDED, held).commit();
     }
     if (Stream.concat(added.stream(), removed.stream()).noneMatch(StoredFile::superseded)) {
-      return before;
+      return held;
     }
     // A new branch starts with the table's own files.
-    overwrite(true, before == null).toBranch(SUPERSEDED).commit();
+    overwrite(true, held == null).toBranch(SUPERSEDED).commit();
     return table.snapshot(SUPERSEDED).snapshotId();
   }
 
@@ -298,7 +408,7 @@ public final class PendingWrite implements AutoCloseable {
     // After any other failure the commit may have gone through, so its files must stay.
     keepFiles = true;
     try {
-      real.commit(live.map(StoredTable::metadata).orElse(null), draft.current());
+      real.commit(base, draft.current());
     } catch (CommitFailedException | AlreadyExistsException e) {
       keepFiles = false;
       throw new ConflictException(name, e);

@@ -66,7 +66,7 @@ public final class RejectsTable implements AutoCloseable {
   }
 
   /** Adds new rejects, and drops the earlier ones of every raw file but those named. */
-  public void commit(List<StoredFile> added, Set<String> keptRawFiles) {
+  public void commit(List<StoredFile> added, Set<String> keptRawFiles, String runId) {
     List<StoredFile> stale =
         live.map(StoredTable::files).orElse(List.of()).stream()
             .filter(file -> !keptRawFiles.contains(file.partition().values().get(0)))
@@ -74,8 +74,21 @@ public final class RejectsTable implements AutoCloseable {
     if (!added.isEmpty() || !stale.isEmpty()) {
       write.add(added);
       write.remove(stale);
-      write.commit();
+      write.commit(runId);
     }
+  }
+
+  /**
+   * Drops the rejects of the runs whose ids sort before the given one, and returns their number.
+   */
+  public long expire(String firstRunKept, String runId, boolean dryRun) {
+    List<StoredFile> old =
+        live.map(table -> table.filesWithLess("run_id", firstRunKept)).orElse(List.of());
+    if (!old.isEmpty() && !dryRun) {
+      write.remove(old);
+      write.commitSameState(new Commit.Cause(runId, Commit.Action.RETENTION, "rejects expired"));
+    }
+    return StoredFile.rows(old);
   }
 
   @Override

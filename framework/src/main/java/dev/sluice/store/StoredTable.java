@@ -45,6 +45,7 @@ import org.jspecify.annotations.Nullable;
 public final class StoredTable {
   private final TableName name;
   private final TableOperations operations;
+  private final TableMetadata committed;
   private final TableMetadata metadata;
   private final Table table;
   private final FileReads reads;
@@ -52,21 +53,43 @@ public final class StoredTable {
   private @Nullable List<StoredFile> files;
 
   StoredTable(TableName name, TableOperations operations, FileReads reads) {
+    this(name, operations, operations.current(), operations.current(), reads);
+  }
+
+  private StoredTable(
+      TableName name,
+      TableOperations operations,
+      TableMetadata committed,
+      TableMetadata metadata,
+      FileReads reads) {
     this.name = name;
     this.operations = operations;
-    this.metadata = operations.current();
+    this.committed = committed;
+    this.metadata = metadata;
     this.table = new BaseTable(new DraftOperations(operations, metadata), name.toString());
     this.reads = reads;
     // A snapshot's copy comes first, so that it stays true if another tool rolls the table back.
     // The property outlives snapshots that are expired after a compaction.
     this.state =
-        history()
-            .map(snapshot -> snapshot.summary().get(TableState.PROPERTY))
-            .filter(Objects::nonNull)
-            .findFirst()
-            .or(() -> Optional.ofNullable(metadata.properties().get(TableState.PROPERTY)))
-            .map(json -> TableState.parse(json, name))
+        stateAt(metadata.currentSnapshot())
+            .or(() -> TableState.in(metadata.properties(), name))
             .orElse(null);
+  }
+
+  public TableName name() {
+    return name;
+  }
+
+  public Optional<Owner> owner() {
+    return Owner.in(metadata.properties(), name);
+  }
+
+  public Expiry expiry() {
+    return Expiry.of(metadata.properties(), name);
+  }
+
+  public Past past() {
+    return new Past(this);
   }
 
   /** What was committed with the rows; nothing if Sluice never wrote the table. */
@@ -78,7 +101,7 @@ public final class StoredTable {
   public Map<String, Ledger> ledgers() {
     return state == null || state.ledger() == null
         ? Map.of()
-        : LedgerFile.read(table.io(), state.ledger());
+        : LedgerFile.read(operations, state.ledger());
   }
 
   public Layout layout() {
@@ -109,7 +132,7 @@ public final class StoredTable {
       return Optional.empty();
     }
     for (Snapshot snapshot : history().toList()) {
-      if (!DataOperations.REPLACE.equals(snapshot.operation())) {
+      if (changesRows(snapshot)) {
         SnapshotChanges changes = SnapshotChanges.builderFor(table).snapshot(snapshot).build();
         List<ContentFile<?>> touched = new ArrayList<>();
         changes.addedDataFiles().forEach(touched::add);
@@ -137,8 +160,8 @@ public final class StoredTable {
     for (Iterator<Snapshot> snapshots = history().iterator();
         snapshots.hasNext() && !open.isEmpty(); ) {
       Snapshot snapshot = snapshots.next();
-      String json = snapshot.summary().get(TableState.PROPERTY);
-      if (json != null && open.remove(TableState.parse(json, name).stamp().runId())) {
+      if (Commit.is(snapshot, Commit.Action.WRITE)
+          && open.remove(Commit.of(snapshot).cause().runId())) {
         SnapshotChanges.builderFor(table)
             .snapshot(snapshot)
             .build()
@@ -201,6 +224,11 @@ public final class StoredTable {
         .toList();
   }
 
+  /** The files whose bounds allow a lower value in a column. */
+  List<StoredFile> filesWithLess(String column, String value) {
+    return plan(table.newScan().filter(Expressions.lessThan(column, value)), false);
+  }
+
   TableOperations operations() {
     return operations;
   }
@@ -213,8 +241,10 @@ public final class StoredTable {
     return SparkSchemaUtil.convert(schema).catalogString();
   }
 
+  /** What was derived from a table stays true when retention takes days from it. */
   static boolean changesRows(Snapshot snapshot) {
     return !DataOperations.REPLACE.equals(snapshot.operation())
+        && !Commit.is(snapshot, Commit.Action.RETENTION)
         && Stream.of(
                 SnapshotSummary.ADDED_FILES_PROP,
                 SnapshotSummary.DELETED_FILES_PROP,
@@ -222,8 +252,24 @@ public final class StoredTable {
             .anyMatch(snapshot.summary()::containsKey);
   }
 
-  TableName name() {
-    return name;
+  /** What the catalog held when the table was found, which a commit must still find there. */
+  TableMetadata committed() {
+    return committed;
+  }
+
+  /** The same table with metadata that is not committed. */
+  StoredTable as(TableMetadata draft) {
+    return new StoredTable(name, operations, committed, draft, reads);
+  }
+
+  Optional<TableState> stateAt(@Nullable Snapshot version) {
+    return Stream.iterate(
+            version,
+            Objects::nonNull,
+            snapshot -> snapshot.parentId() == null ? null : metadata.snapshot(snapshot.parentId()))
+        .filter(snapshot -> snapshot.summary().containsKey(TableState.PROPERTY))
+        .findFirst()
+        .flatMap(snapshot -> TableState.in(snapshot.summary(), name));
   }
 
   Stream<Snapshot> history() {

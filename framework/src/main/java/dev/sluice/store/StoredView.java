@@ -8,4 +8,9 @@ import java.util.Optional;
  * @param sql its query with tables as jobs name them
  * @param state nothing if Sluice did not write it
  */
-public record StoredView(String sql, Optional<TableState> state, Descriptions descriptions) {}
+public record StoredView(
+    String sql,
+    Optional<TableState> state,
+    Descriptions descriptions,
+    Optional<Owner> owner,
+    ViewVersion.All past) {}

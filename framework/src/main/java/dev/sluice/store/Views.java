@@ -1,22 +1,25 @@
 package dev.sluice.store;
 
+import dev.sluice.plan.Consumed;
 import dev.sluice.project.TableName;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.catalog.ViewCatalog;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.iceberg.view.View;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** A project's views, as Iceberg views that other engines can read. */
 public final class Views {
-  private static final String SQL = "sluice.sql";
-
   private final Warehouse warehouse;
 
   Views(Warehouse warehouse) {
@@ -25,15 +28,7 @@ public final class Views {
 
   public Optional<StoredView> find(TableName name) {
     try {
-      return catalog()
-          .map(views -> views.loadView(warehouse.identifier(name)))
-          .map(
-              view ->
-                  new StoredView(
-                      view.properties().getOrDefault(SQL, ""),
-                      Optional.ofNullable(view.properties().get(TableState.PROPERTY))
-                          .map(json -> TableState.parse(json, name)),
-                      Descriptions.of(view.properties(), view.schema())));
+      return catalog().map(views -> stored(name, views.loadView(warehouse.identifier(name))));
     } catch (NoSuchViewException | UnsupportedOperationException e) {
       // A JDBC catalog has no views unless it is told to.
       return Optional.empty();
@@ -43,52 +38,133 @@ public final class Views {
   /**
    * Creates or replaces a view. A table of its name gives way; its files stay on disk.
    *
+   * @param sql the query with tables as jobs name them
    * @param catalogSql the query with tables as the catalog names them
    * @throws ConflictException if another writer got there first
    */
-  public void store(TableName name, StoredView view, String catalogSql, StructType columns) {
-    TableIdentifier identifier = warehouse.identifier(name);
+  public void store(
+      TableName name,
+      String sql,
+      String catalogSql,
+      StructType columns,
+      TableState state,
+      Descriptions descriptions) {
     Catalog tables = warehouse.catalogWithDatabase(name);
-    ViewCatalog views =
-        catalog()
-            .orElseThrow(
-                () ->
-                    new IllegalStateException(
-                        "the catalog cannot store views. Make the job ephemeral or a table."));
+    if (catalog().isEmpty()) {
+      throw new IllegalStateException(
+          "the catalog cannot store views. Make the job ephemeral or a table.");
+    }
     StructType described = new StructType();
     for (StructField column : columns.fields()) {
       described =
           described.add(
-              Optional.ofNullable(view.descriptions().column(column.name()))
+              Optional.ofNullable(descriptions.column(column.name()))
                   .map(column::withComment)
                   .orElse(column));
     }
-    if (tables.tableExists(identifier)) {
-      tables.dropTable(identifier, false);
+    Optional<StoredView> live = find(name);
+    ViewVersion version =
+        new ViewVersion(
+            state.stamp().runId(),
+            System.currentTimeMillis(),
+            sql,
+            catalogSql,
+            SchemaParser.toJson(SparkSchemaUtil.convert(described)),
+            warehouse
+                .find(name)
+                .map(table -> table.metadata().metadataFileLocation())
+                .orElse(null));
+    ViewVersion.All past = live.map(StoredView::past).orElse(ViewVersion.All.NONE);
+    if (tables.tableExists(warehouse.identifier(name))) {
+      tables.dropTable(warehouse.identifier(name), false);
     }
-    try {
-      views
-          .buildView(identifier)
-          .withSchema(SparkSchemaUtil.convert(described))
-          .withDefaultNamespace(identifier.namespace())
-          .withQuery("spark", catalogSql)
-          .withProperties(
-              Map.of(
-                  SQL,
-                  view.sql(),
-                  TableState.PROPERTY,
-                  view.state().orElseThrow().toJson(),
-                  Descriptions.PROPERTY,
-                  view.descriptions().table()))
-          .createOrReplace();
-    } catch (CommitFailedException | AlreadyExistsException e) {
-      throw new ConflictException(name, e);
+    replace(
+        name,
+        version,
+        live.filter(view -> view.sql().equals(sql)).isPresent() ? past : past.with(version),
+        state,
+        descriptions.table());
+  }
+
+  /** Restores what a view was before its last definition. The next run judges its checks again. */
+  public void rollBack(TableName name, StoredView view) {
+    List<ViewVersion> versions = view.past().versions();
+    if (versions.size() > 1) {
+      replace(
+          name,
+          versions.get(1),
+          new ViewVersion.All(versions.subList(1, versions.size()), view.past().complete()),
+          TableState.ofView(
+              view.state().orElseThrow().stamp(),
+              new Consumed("", "", Map.of(), "", List.of()),
+              Map.of()),
+          view.descriptions().table());
+      return;
     }
+    drop(name);
+    if (versions.get(0).formerTable() != null) {
+      warehouse
+          .catalogWithDatabase(name)
+          .registerTable(warehouse.identifier(name), versions.get(0).formerTable());
+    }
+  }
+
+  public void claim(TableName name) {
+    catalog()
+        .orElseThrow()
+        .loadView(warehouse.identifier(name))
+        .updateProperties()
+        .set(Owner.PROPERTY, StoredJson.of(warehouse.owner()))
+        .commit();
   }
 
   /** Makes room for a table of that name. */
   public void drop(TableName name) {
     catalog().ifPresent(views -> views.dropView(warehouse.identifier(name)));
+  }
+
+  List<TableIdentifier> list(Namespace database) {
+    try {
+      return catalog().map(views -> views.listViews(database)).orElse(List.of());
+    } catch (UnsupportedOperationException e) {
+      return List.of();
+    }
+  }
+
+  private static StoredView stored(TableName name, View view) {
+    Map<String, String> properties = view.properties();
+    ViewVersion.All past =
+        Optional.ofNullable(properties.get(ViewVersion.PROPERTY))
+            .map(json -> StoredJson.parse(json, ViewVersion.All.class, name))
+            .orElse(ViewVersion.All.NONE);
+    return new StoredView(
+        past.versions().stream().findFirst().map(ViewVersion::sql).orElse(""),
+        TableState.in(properties, name),
+        Descriptions.of(properties, view.schema()),
+        Owner.in(properties, name),
+        past);
+  }
+
+  private void replace(
+      TableName name, ViewVersion version, ViewVersion.All past, TableState state, String comment) {
+    TableIdentifier identifier = warehouse.identifier(name);
+    try {
+      catalog()
+          .orElseThrow()
+          .buildView(identifier)
+          .withSchema(SchemaParser.fromJson(version.columns()))
+          .withDefaultNamespace(identifier.namespace())
+          .withQuery("spark", version.catalogSql())
+          .withProperties(
+              Map.of(
+                  ViewVersion.PROPERTY, StoredJson.of(past),
+                  TableState.PROPERTY, StoredJson.of(state),
+                  Owner.PROPERTY, StoredJson.of(warehouse.owner()),
+                  Descriptions.PROPERTY, comment))
+          .createOrReplace();
+    } catch (CommitFailedException | AlreadyExistsException e) {
+      throw new ConflictException(name, e);
+    }
   }
 
   private Optional<ViewCatalog> catalog() {

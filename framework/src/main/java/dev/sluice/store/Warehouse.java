@@ -1,13 +1,17 @@
 package dev.sluice.store;
 
+import dev.sluice.project.InvalidProjectException;
 import dev.sluice.project.Settings;
 import dev.sluice.project.TableName;
+import dev.sluice.project.Zone;
 import dev.sluice.transform.Layout;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.HasTableOperations;
@@ -18,6 +22,7 @@ import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +61,14 @@ public final class Warehouse implements AutoCloseable {
 
   /** The table as it is now. Later commits do not change what the result shows. */
   public Optional<StoredTable> find(TableName name) {
+    return load(name)
+        .filter(table -> !Commit.is(table.metadata().currentSnapshot(), Commit.Action.UNBUILT));
+  }
+
+  /**
+   * Like {@link #find}, but also a table that has only a past, since its first write was undone.
+   */
+  public Optional<StoredTable> load(TableName name) {
     try {
       Optional<StoredTable> table =
           existingCatalog()
@@ -74,9 +87,21 @@ public final class Warehouse implements AutoCloseable {
 
   /** Starts a write to a table as it was found, or to a new one if it was not. */
   public PendingWrite begin(TableName name, Optional<StoredTable> live, Layout layout) {
-    if (live.isPresent()) {
+    Optional<StoredTable> start = live.or(() -> load(name));
+    if (start.isPresent()) {
+      StoredTable table = start.get();
+      if (live.isEmpty() && !Commit.is(table.metadata().currentSnapshot(), Commit.Action.UNBUILT)) {
+        throw new ConflictException(name, null);
+      }
       return new PendingWrite(
-          name, live.get().operations(), live, live.get().metadata(), layout, reads);
+          name,
+          table.operations(),
+          live,
+          table.committed(),
+          table.metadata(),
+          owner(),
+          layout,
+          reads);
     }
     Schema schema = SparkSchemaUtil.convert(layout.schema());
     Map<String, String> properties = new HashMap<>(TABLE_DEFAULTS);
@@ -95,10 +120,57 @@ public final class Warehouse implements AutoCloseable {
                   .withProperties(properties)
                   .createTransaction();
       return new PendingWrite(
-          name, creation.underlyingOps(), live, creation.currentMetadata(), layout, reads);
+          name,
+          creation.underlyingOps(),
+          live,
+          null,
+          creation.currentMetadata(),
+          owner(),
+          layout,
+          reads);
     } catch (AlreadyExistsException e) {
       throw new ConflictException(name, e);
     }
+  }
+
+  /** The names of a zone's tables and views, whoever wrote them. */
+  public List<TableName> list(Zone zone) {
+    Namespace database = Namespace.of(settings.database(zone));
+    try {
+      return Stream.concat(
+              existingCatalog().stream().flatMap(tables -> tables.listTables(database).stream()),
+              views().list(database).stream())
+          .map(identifier -> new TableName(zone, identifier.name()))
+          .sorted()
+          .toList();
+    } catch (NoSuchNamespaceException e) {
+      return List.of();
+    }
+  }
+
+  /** Whom the tables that this project writes belong to. */
+  public Owner owner() {
+    return Owner.of(settings);
+  }
+
+  public Revisions revisions(StoredTable table) {
+    return new Revisions(this, table);
+  }
+
+  public Housekeeping housekeeping(StoredTable table, boolean dryRun) {
+    return new Housekeeping(this, table, dryRun);
+  }
+
+  /**
+   * Makes a warehouse that was moved or copied work where it is, and returns where it came from.
+   */
+  public Optional<String> relocate() {
+    if (named.isPresent()) {
+      throw new InvalidProjectException(
+          "sluice.conf: only a warehouse with the embedded catalog can be relocated. For another"
+              + " catalog, use Iceberg's procedures rewrite_table_path and register_table.");
+    }
+    return EmbeddedCatalog.relocate(settings.warehouse());
   }
 
   public Views views() {

@@ -184,7 +184,7 @@ final class StepRun {
   void update(boolean all) {
     Map<TableName, Path> files = new TreeMap<>(step.expected());
     jobs.stream()
-        .filter(name -> all && !workspace.project().job(name).kind().equals("ephemeral"))
+        .filter(name -> all && !workspace.project().job(name).isEphemeral())
         .forEach(name -> files.put(name, step.folder().resolve("expected").resolve(name + ".csv")));
     files.forEach(
         (name, path) -> {

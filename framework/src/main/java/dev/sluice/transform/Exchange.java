@@ -1,10 +1,10 @@
 package dev.sluice.transform;
 
 import java.io.Serializable;
-import java.util.function.ToIntFunction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.apache.spark.PartitionIdPassthrough;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkContext;
@@ -21,7 +21,6 @@ import org.apache.spark.sql.execution.UnsafeRowSerializer;
 import org.apache.spark.sql.execution.metric.SQLShuffleReadMetricsReporter;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
-import scala.Tuple2;
 import scala.reflect.ClassTag;
 
 /**
@@ -78,7 +77,8 @@ public final class Exchange {
     ClassTag<InternalRow> rowTag = ClassTag.apply(InternalRow.class);
     ShuffleDependency<Object, InternalRow, InternalRow> shuffle =
         new ShuffleDependency<>(
-            rows.mapPartitionsToPair(task -> RowBlocks.pack(task, router.buckets().count(), router)).rdd(),
+            rows.mapPartitionsToPair(task -> RowBlocks.pack(task, router.buckets().count(), router))
+                .rdd(),
             new PartitionIdPassthrough(buckets.count()),
             new UnsafeRowSerializer(0, null),
             Option.empty(),
@@ -117,7 +117,9 @@ public final class Exchange {
                         shuffle,
                         SQLShuffleReadMetricsReporter.createShuffleReadMetrics(context),
                         tasks)
-                    .toJavaRDD().mapPartitions(blocks -> RowBlocks.unpack(blocks, columns))) .reduce(
+                    .toJavaRDD()
+                    .mapPartitions(blocks -> RowBlocks.unpack(blocks, columns)))
+        .reduce(
             (first, second) ->
                 first.zipPartitions(
                     second,

@@ -18,7 +18,13 @@ public final class Failures {
         && !isWordedForUsers(cause)) {
       cause = cause.getCause();
     }
-    return firstLine(cause);
+    String line = firstLine(cause);
+    // Iceberg says what it could not do, and leaves out why.
+    return cause instanceof UncheckedIOException failure
+            && failure.getClass() != UncheckedIOException.class
+            && !line.contains(describe(failure.getCause()))
+        ? line + ": " + describe(failure.getCause())
+        : line;
   }
 
   static String firstLine(Throwable error) {

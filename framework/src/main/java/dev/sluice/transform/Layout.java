@@ -55,8 +55,7 @@ public record Layout(StructType schema, List<String> partitionBy) implements Ser
       if (!names.add(column.name().toLowerCase(Locale.ROOT))) {
         fragments.problem(job.origin(), "two columns are named \"" + column.name() + "\".");
       }
-      if (!job.kind().equals("ephemeral")
-          && column.dataType().existsRecursively(type -> !isStorable(type))) {
+      if (!job.isEphemeral() && column.dataType().existsRecursively(type -> !isStorable(type))) {
         fragments.problem(
             job.origin(),
             "the column \""
@@ -158,6 +157,34 @@ public record Layout(StructType schema, List<String> partitionBy) implements Ser
                     + " "
                     + stored(column.dataType()).catalogString())
         .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** How a column of an older layout would change value as one of these, if any would. */
+  public Optional<String> narrowingOf(Layout old) {
+    return Arrays.stream(schema.fields())
+        .flatMap(
+            column ->
+                old
+                    .column(column.name())
+                    .filter(
+                        was ->
+                            !org.apache.spark.sql.catalyst.expressions.Cast.canUpCast(
+                                was.dataType(), column.dataType()))
+                    .map(
+                        was ->
+                            column.name()
+                                + " was "
+                                + was.dataType().simpleString()
+                                + " and is now "
+                                + column.dataType().simpleString())
+                    .stream())
+        .findFirst();
+  }
+
+  public Optional<StructField> column(String name) {
+    return Arrays.stream(schema.fields())
+        .filter(field -> field.name().equalsIgnoreCase(name))
+        .findFirst();
   }
 
   /** The rows with exactly these columns, taken by name. A column that they lack is NULL. */

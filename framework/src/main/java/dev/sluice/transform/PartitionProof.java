@@ -1,5 +1,6 @@
 package dev.sluice.transform;
 
+import dev.sluice.plan.Days;
 import dev.sluice.plan.Partition;
 import dev.sluice.plan.Trees;
 import dev.sluice.project.TableName;
@@ -143,17 +144,48 @@ public final class PartitionProof {
   /** The partitions that changes to those of an input without an obstacle can affect. */
   public PartitionSet affectedBy(TableName input, Set<Partition> changed) {
     PartitionSet affected = new PartitionSet(output);
-    routes(input)
-        .forEach(
-            route ->
-                changed.forEach(
-                    partition ->
-                        route
-                            .follow(partition)
-                            .ifPresentOrElse(
-                                values -> affected.add(route.columns(), values),
-                                () -> affected.add(List.of(), Partition.of()))));
+    routes(input).forEach(route -> changed.forEach(partition -> add(route, partition, affected)));
     return affected;
+  }
+
+  /** The partitions that rows of some days of an input without an obstacle can have gone into. */
+  public PartitionSet derivedFrom(TableName input, Days days) {
+    PartitionSet derived = new PartitionSet(output);
+    for (Route route : routes(input)) {
+      List<String> columns = route.input().partitionBy();
+      int day = PartitionSet.dayColumn(route.input()).map(columns::indexOf).orElse(-1);
+      List<Integer> byDay =
+          IntStream.range(0, route.values().size())
+              .filter(
+                  i ->
+                      !Trees.any(
+                          route.values().get(i),
+                          node -> node instanceof BoundReference read && read.ordinal() != day))
+              .boxed()
+              .toList();
+      Route narrowed =
+          new Route(
+              route.input(),
+              byDay.stream().map(route.columns()::get).toList(),
+              byDay.stream().map(route.values()::get).toList());
+      days.stream()
+          .map(
+              date ->
+                  Partition.of(
+                      IntStream.range(0, columns.size())
+                          .mapToObj(i -> i == day ? (int) date.toEpochDay() : null)
+                          .toArray()))
+          .forEach(partition -> add(narrowed, partition, derived));
+    }
+    return derived;
+  }
+
+  private static void add(Route route, Partition partition, PartitionSet affected) {
+    route
+        .follow(partition)
+        .ifPresentOrElse(
+            values -> affected.add(route.columns(), values),
+            () -> affected.add(List.of(), Partition.of()));
   }
 
   /**

@@ -34,6 +34,12 @@ public final class PartitionSet {
         .findFirst();
   }
 
+  /** A partition's day, counted from 1970, if it has one. */
+  public static Optional<Integer> dayOf(Layout layout, Partition partition) {
+    return dayColumn(layout)
+        .map(column -> (Integer) partition.values().get(layout.partitionBy().indexOf(column)));
+  }
+
   /** The partitions of some days; none if the table is not partitioned by a date. */
   public static PartitionSet of(Stream<LocalDate> days, Layout layout) {
     PartitionSet set = new PartitionSet(layout);

@@ -1,14 +1,14 @@
 package dev.sluice.transform;
 
 import java.util.Arrays;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
 import java.util.function.ToIntFunction;
-import scala.Tuple2;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.commons.collections4.IteratorUtils;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.unsafe.Platform;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
 
 /**
  * Rows cross a shuffle in blocks, since Spark spends more on each record than on its bytes. A block
@@ -97,7 +97,8 @@ final class RowBlocks {
       if (buffers[bucket].length < end) {
         buffers[bucket] = Arrays.copyOf(buffers[bucket], end + Math.min(end, blockBytes));
       }
-      Platform.putInt(buffers[bucket], Platform.BYTE_ARRAY_OFFSET + (long) start, row.getSizeInBytes());
+      Platform.putInt(
+          buffers[bucket], Platform.BYTE_ARRAY_OFFSET + (long) start, row.getSizeInBytes());
       row.writeToMemory(buffers[bucket], Platform.BYTE_ARRAY_OFFSET + (long) start + HEADER);
       filled[bucket] = end;
       return end;

@@ -1,0 +1,100 @@
+package dev.sluice.store;
+
+import dev.sluice.plan.Partition;
+import dev.sluice.project.TableName;
+import dev.sluice.transform.Layout;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+
+/** The changes to a table that are no job's write. Each is one commit, or a conflict. */
+public final class Revisions {
+  private final Warehouse warehouse;
+  private final StoredTable live;
+
+  Revisions(Warehouse warehouse, StoredTable live) {
+    this.warehouse = warehouse;
+    this.live = live;
+  }
+
+  /** Restores an earlier version, less the days that retention has removed since. */
+  public void rollBack(long version, String runId) {
+    Optional<StoredTable> earlier = live.past().at(version);
+    if (earlier.isEmpty()) {
+      try (PendingWrite write = begin(live)) {
+        write.removeEverything();
+        write.commitUnbuilt(
+            new Commit.Cause(runId, Commit.Action.UNBUILT, "its first write was rolled back"));
+      }
+    } else {
+      Expiry expiry = live.expiry();
+      Layout layout = earlier.get().layout();
+      List<Partition> expired =
+          earlier.get().files().stream()
+              .map(StoredFile::partition)
+              .filter(partition -> expiry.covers(layout, partition))
+              .toList();
+      expire(earlier.get(), expiry.with(layout, expired), runId);
+    }
+  }
+
+  /**
+   * Removes the days of some partitions, and keeps them and all earlier ones from being written
+   * again.
+   */
+  public void expireDays(Collection<Partition> partitions, String runId) {
+    expire(live, live.expiry().with(live.layout(), partitions), runId);
+  }
+
+  /** Notes that consumed files of a source which are older than a time are about to be deleted. */
+  public void expireRawFiles(TableName source, long modifiedBefore) {
+    set(Expiry.PROPERTY, StoredJson.of(live.expiry().with(source, modifiedBefore)));
+  }
+
+  public void claim() {
+    set(Owner.PROPERTY, StoredJson.of(warehouse.owner()));
+  }
+
+  /** Puts the same rows in other partitions. To readers that is a compaction. */
+  public void repartition(SparkSession spark, Layout layout, String runId) {
+    try (PendingWrite write = warehouse.begin(live.name(), Optional.of(live), layout)) {
+      write.write(live.read(spark));
+      write.commitSameRows(
+          new Commit.Cause(runId, Commit.Action.COMPACTION, "partition-by changed"));
+    }
+  }
+
+  /** Makes every write that has begun on this version of the table fail at its commit. */
+  void fence() {
+    set("sluice.fence", UUID.randomUUID().toString());
+  }
+
+  private void expire(StoredTable table, Expiry expiry, String runId) {
+    Layout layout = table.layout();
+    try (PendingWrite write = begin(table)) {
+      write.expire(expiry);
+      write.remove(
+          Stream.concat(table.files().stream(), table.supersededFiles().stream())
+              .filter(file -> expiry.covers(layout, file.partition()))
+              .toList());
+      write.commitSameState(
+          new Commit.Cause(
+              runId,
+              Commit.Action.RETENTION,
+              expiry.days().map(days -> "the days up to " + days.last() + " expired").orElse("")));
+    }
+  }
+
+  private void set(String property, String value) {
+    try (PendingWrite write = begin(live)) {
+      write.commitProperty(property, value);
+    }
+  }
+
+  private PendingWrite begin(StoredTable table) {
+    return warehouse.begin(table.name(), Optional.of(table), table.layout());
+  }
+}
