@@ -6,6 +6,7 @@ import dev.sluice.plan.Selection;
 import dev.sluice.project.InvalidProjectException;
 import dev.sluice.project.Moments;
 import dev.sluice.project.ProjectOptions;
+import dev.sluice.read.ProjectHomes;
 import dev.sluice.run.RunOptions;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -70,7 +71,7 @@ record Arguments(Map<String, List<String>> values, Instant started) {
           variable.substring(variable.indexOf('=') + 1));
     }
     return new ProjectOptions(
-        Path.of(one("project").orElse(".")),
+        ProjectHomes.open(one("project").orElse(".")),
         one("env"),
         ProjectOptions.typed(variables),
         zone -> clock(zone).date(),

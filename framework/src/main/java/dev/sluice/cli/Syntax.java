@@ -62,7 +62,7 @@ final class Syntax {
         new ArrayList<>(
             List.of(
                 BUILDER.head(Seqs.of(List.of("sluice", version()))),
-                value("project", "DIR", "the project's folder (default: the current one)")
+                value("project", "PATH", "a folder or a zip, on any file system (default: .)")
                     .abbr("p"),
                 value("env", "NAME", "lay environments.NAME over sluice.conf"),
                 value("var", "NAME=VALUE", "set a variable; may be repeated").unbounded(),

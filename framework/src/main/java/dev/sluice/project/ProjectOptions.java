@@ -25,14 +25,6 @@ public record ProjectOptions(
     Config variables,
     Function<ZoneId, LocalDate> runDate,
     Optional<Sandbox> sandbox) {
-  public ProjectOptions(
-      Path folder,
-      Optional<String> environment,
-      Config variables,
-      Function<ZoneId, LocalDate> runDate,
-      Optional<Sandbox> sandbox) {
-    this(ProjectHome.of(folder), environment, variables, runDate, sandbox);
-  }
 
   public Path folder() {
     return home.folder();
@@ -41,7 +33,11 @@ public record ProjectOptions(
   /** The project as it is written, for today. */
   public static ProjectOptions of(Path folder) {
     return new ProjectOptions(
-        folder, Optional.empty(), ConfigFactory.empty(), LocalDate::now, Optional.empty());
+        ProjectHome.of(folder),
+        Optional.empty(),
+        ConfigFactory.empty(),
+        LocalDate::now,
+        Optional.empty());
   }
 
   /** The same project within a sandbox, with variables laid over these. */
