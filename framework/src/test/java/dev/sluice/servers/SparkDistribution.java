@@ -47,6 +47,13 @@ public final class SparkDistribution implements AutoCloseable {
             .toList());
   }
 
+  /** The environment in which another program finds and runs Spark's. */
+  public Map<String, String> environment() {
+    Map<String, String> all = new HashMap<>(environment);
+    all.put("PATH", home.resolve("bin") + File.pathSeparator + System.getenv("PATH"));
+    return all;
+  }
+
   public void export(String variable, String value) {
     environment.put(variable, value);
   }
