@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -19,8 +18,6 @@ import org.apache.hadoop.fs.RemoteIterator;
  * one request, so a tree that will be walked there is listed in bulk.
  */
 final class Folders {
-  private static final Set<String> OBJECT_STORES =
-      Set.of("s3", "s3a", "s3n", "gs", "oss", "cos", "cosn", "obs");
 
   private final FileSystem fileSystem;
   private final Map<Path, List<FileStatus>> known = new ConcurrentHashMap<>();
@@ -32,7 +29,7 @@ final class Folders {
   /** Says that much of what lies below a folder will be asked for. */
   void expectWalk(Path folder) throws IOException {
     Path top = fileSystem.makeQualified(folder);
-    if (!OBJECT_STORES.contains(top.toUri().getScheme()) || known.containsKey(top)) {
+    if (!Locations.isObjectStore(top) || known.containsKey(top)) {
       return;
     }
     Map<Path, List<FileStatus>> tree = new HashMap<>();

@@ -5,6 +5,7 @@ import dev.sluice.project.Source;
 import dev.sluice.project.TableName;
 import dev.sluice.read.ExtractionFailed;
 import dev.sluice.read.Formats;
+import dev.sluice.read.Locations;
 import dev.sluice.read.SourceFiles;
 import dev.sluice.transform.SourceTable;
 import java.io.FileNotFoundException;
@@ -68,8 +69,12 @@ final class Sources {
     Path path = new Path(file.location());
     try {
       FileStatus status = path.getFileSystem(hadoop).getFileStatus(path);
-      return Optional.of(
-          new RawFile(file.path(), file.location(), status.getLen(), status.getModificationTime()));
+      long modified = status.getModificationTime();
+      // An object store may list milliseconds, and gives whole seconds when asked for one file.
+      if (Locations.isObjectStore(path) && modified / 1000 == file.modified() / 1000) {
+        modified = file.modified();
+      }
+      return Optional.of(new RawFile(file.path(), file.location(), status.getLen(), modified));
     } catch (FileNotFoundException e) {
       return Optional.empty();
     } catch (IOException e) {

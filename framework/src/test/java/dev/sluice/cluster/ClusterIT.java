@@ -127,9 +127,22 @@ class ClusterIT {
       assertThat(Files.readString(driver.resolve("sluice.log")))
           .contains("Lost executor 0", "FetchFailed")
           .doesNotContain(PostgresServer.PASSWORD);
-      assertThat(submit("--jars", jars, JAR, "maintain", "--orphans-after", "0s", "--select", "staged.calls", "-p", "calls.zip").expect(ExitCode.OK).out())
-    .containsPattern("deleted \\d+ orphan file");
-assertThat(run.rows("staged.calls"))
+      assertThat(
+              submit(
+                      "--jars",
+                      jars,
+                      JAR,
+                      "maintain",
+                      "--orphans-after",
+                      "0s",
+                      "--select",
+                      "staged.calls",
+                      "-p",
+                      "calls.zip")
+                  .expect(ExitCode.OK)
+                  .out())
+          .containsPattern("deleted \\d+ orphan file");
+      assertThat(run.rows("staged.calls"))
           .isEqualTo(undisturbed.rows("staged.calls"))
           .isEqualTo("read=40004 rejected=4 duplicates=15000 written=25000");
       for (String query :

@@ -212,6 +212,7 @@ class StorageIT {
   @EnumSource(names = {"HDFS_JDBC", "S3_HIVE"})
   void extractionsAndMetricsLandBesideTheTables(Setup setup) throws Exception {
     String home = setup.home("landing");
+    s3.takeRequests();
     postgres.execute("create table " + home + " as select generate_series(1, 3) as id");
     TestProject project =
         new TestProject(folder)
@@ -256,32 +257,37 @@ class StorageIT {
   }
 
   @ParameterizedTest
-@EnumSource(names = {"HDFS_HIVE", "S3_JDBC"})
-void aRunIsUndoneAndItsWarehouseMaintained(Setup setup) throws Exception {
-  String home = setup.home("upkeep");
-  TestProject project =
-      new TestProject(folder)
-          .file("sluice.conf", setup.conf("upkeep"))
-          .staging("t", "columns = [{name = id, type = int}]")
-          .append("raw/t.conf", "path = \"" + setup.files().uri(home + "/t") + "\"");
-  for (int id = 1; id <= 3; id++) {
-    setup.files().write(home + "/t/" + id + ".jsonl", "{\"id\": " + id + "}");
-    project.run();
+  @EnumSource(names = {"HDFS_HIVE", "S3_JDBC"})
+  void aRunIsUndoneAndItsWarehouseMaintained(Setup setup) throws Exception {
+    String home = setup.home("upkeep");
+    TestProject project =
+        new TestProject(folder)
+            .file("sluice.conf", setup.conf("upkeep"))
+            .staging("t", "columns = [{name = id, type = int}]")
+            .append("raw/t.conf", "path = \"" + setup.files().uri(home + "/t") + "\"");
+    for (int id = 1; id <= 3; id++) {
+      setup.files().write(home + "/t/" + id + ".jsonl", "{\"id\": " + id + "}");
+      project.run();
+    }
+    String data = home + "/warehouse/" + home + "_staged/t/data";
+    setup.files().write(data + "/orphan.parquet", "half a file");
+
+    project.sluice("rollback").expect(ExitCode.OK);
+    assertThat(
+            project
+                .sluice("maintain", "--keep", "0s", "--keep-runs", "0", "--orphans-after", "0s")
+                .expect(ExitCode.OK)
+                .out())
+        .contains("compacted 2 small files", "deleted 1 orphan file");
+
+    assertThat(setup.files().list(data)).doesNotContain("orphan.parquet");
+    assertThat(project.query("select id from staged.t order by id")).containsExactly("1", "2");
+    assertThat(project.run().rows("staged.t")).isEqualTo("read=1 written=1");
+    requests("rollback and maintain");
   }
-  String data = home + "/warehouse/" + home + "_staged/t/data";
-  setup.files().write(data + "/orphan.parquet", "half a file");
 
-  project.sluice("rollback").expect(ExitCode.OK);
-  assertThat(project.sluice("maintain", "--keep", "0s", "--keep-runs", "0", "--orphans-after", "0s").expect(ExitCode.OK).out())
-      .contains("compacted 2 small files", "deleted 1 orphan file");
-
-  assertThat(setup.files().list(data)).doesNotContain("orphan.parquet");
-  assertThat(project.query("select id from staged.t order by id")).containsExactly("1", "2");
-  assertThat(project.run().rows("staged.t")).isEqualTo("read=1 written=1");
-  requests("rollback and maintain");
-}
-
-@Test void aCopiedWarehouseIsRefused() throws Exception {
+  @Test
+  void aCopiedWarehouseIsRefused() throws Exception {
     String home = Setup.HDFS_HIVE.home("copied");
     hdfs.write(home + "/calls/1.jsonl", call("2021-12-01", 1, "incoming"));
     TestProject project = calls(Setup.HDFS_HIVE, "copied");
