@@ -26,6 +26,7 @@ class ArchitectureTest {
           "notify",
           "export",
           "schedule",
+          "catalogue",
           "run",
           "testkit",
           "cli");
@@ -51,7 +52,13 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"com.amazon.deequ, quality", "org.apache.iceberg, store", "scopt, cli"})
+  @CsvSource({
+    "com.amazon.deequ, quality",
+    "org.apache.iceberg, store",
+    "io.openlineage, notify",
+    "org.eclipse.elk, catalogue",
+    "scopt, cli"
+  })
   void oneLibraryHasOneHome(String library, String home) {
     noClasses()
         .that()

@@ -67,6 +67,8 @@ public final class Commands {
     try (Workspace workspace = new Workspace(arguments.project())) {
       return switch (arguments.one("command").orElseThrow()) {
         case "run" -> run(workspace, arguments, file);
+        case "docs" -> CatalogueCommands.docs(workspace, arguments, out, err);
+        case "profile" -> CatalogueCommands.profile(workspace, arguments, out);
         case "generate" -> GenerateCommand.execute(workspace, arguments, out);
         case "check" ->
             report(

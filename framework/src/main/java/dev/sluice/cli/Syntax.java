@@ -159,6 +159,20 @@ final class Syntax {
   private static List<OParser<?, Arguments>> writingCommands() {
     return List.of(
         command(
+            "docs",
+            "Write the catalogue: a site with the project's lineage, quality and runs.",
+            List.of(
+                value("out", "DIR", "the folder to write to"),
+                flag("serve", "show it on 127.0.0.1 until stopped"),
+                value("port", "N", "on this port (default: any free one)"),
+                flag("profile", "add profiles, which read every table and show values"),
+                value("now", "TIME", "what the clock shows"),
+                jars())),
+        command(
+            "profile",
+            "Describe the columns of a table or a source, and suggest checks.",
+            List.of(argument("table", "TABLE", "such as staged.calls or raw.calls"))),
+        command(
             "generate",
             "Write the definitions with which a scheduler runs the project.",
             List.of(

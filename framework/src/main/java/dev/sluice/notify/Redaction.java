@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * Takes the values of rows out of a report. An error can quote a row anywhere in its text, so
  * nothing is searched for and cut: only what is known to be free of values is kept.
  */
-final class Redaction {
+public final class Redaction {
   /** The parts of a staging job's reasons that name files, declared fields and counts. */
   private static final Pattern REASON =
       Pattern.compile(
@@ -55,7 +55,7 @@ final class Redaction {
     return new RunReport(run.runId(), run.jobs().stream().map(Redaction::of).toList(), run.time());
   }
 
-  private static JobReport of(JobReport job) {
+  public static JobReport of(JobReport job) {
     return new JobReport(
         job.name(),
         job.status(),

@@ -8,6 +8,7 @@ public record Job(
     TableName name,
     Origin origin,
     String description,
+    String owner,
     Map<Located, String> columnDescriptions,
     List<String> tags,
     List<Located> partitionBy,

@@ -137,6 +137,7 @@ final class JobReader {
             name,
             section.origin(),
             section.text("description").orElse(""),
+            section.text("owner").orElse(""),
             columns,
             Located.texts(section.list("tags")),
             section.list("partition-by"),

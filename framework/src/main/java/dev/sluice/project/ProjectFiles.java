@@ -11,11 +11,11 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Finds the files that define a project's sources and jobs. */
-final class ProjectFiles {
+public final class ProjectFiles {
   private ProjectFiles() {}
 
   /** The files below a folder with the given ending, in path order, without hidden ones. */
-  static List<Path> below(Path folder, String ending) {
+  public static List<Path> below(Path folder, String ending) {
     if (!Files.isDirectory(folder)) {
       return List.of();
     }

@@ -22,7 +22,7 @@ public record Sandbox(Path folder) {
 
   /** The settings without all that leads out of the folder. Its secrets then need not be set. */
   Config confine(Config settings) {
-    return Stream.of("catalog", "alerts", "metrics", "sample", "zones", "schedule")
+    return Stream.of("catalog", "alerts", "metrics", "openlineage", "sample", "zones", "schedule")
         .reduce(settings, Config::withoutPath, (one, other) -> other)
         .withValue(
             "warehouse", ConfigValueFactory.fromAnyRef(folder.resolve("warehouse").toString()));

@@ -15,6 +15,7 @@ public record Source(
     TableName name,
     Origin origin,
     String description,
+    String owner,
     Located path,
     List<String> exclude,
     Optional<String> readyMarker,
@@ -52,7 +53,7 @@ public record Source(
   /** The same source, with the deliveries before the latest. */
   public Source withEveryDelivery() {
     return new Source(
-        name, origin, description, path, exclude, readyMarker, false, format, onMissing);
+        name, origin, description, owner, path, exclude, readyMarker, false, format, onMissing);
   }
 
   static Optional<Source> read(
@@ -74,6 +75,7 @@ public record Source(
             ? Optional.of(landed(name, section, settings, extracted))
             : files(section, settings);
     String description = section.text("description").orElse("");
+    String owner = section.text("owner").orElse("");
     section.rejectUnknownKeys();
     return files.flatMap(
         found ->
@@ -83,6 +85,7 @@ public record Source(
                         name,
                         section.origin(),
                         description,
+                        owner,
                         found.path,
                         found.exclude,
                         found.readyMarker,

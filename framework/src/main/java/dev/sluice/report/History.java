@@ -19,11 +19,13 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -54,7 +56,8 @@ public final class History {
           "jobs",
               "run_id string, command string, started timestamp, job string, status string, message"
                   + " string, seconds double, read bigint, carried bigint, rejected bigint,"
-                  + " filtered bigint, duplicates bigint, written bigint, partitions array<string>",
+                  + " filtered bigint, duplicates bigint, written bigint, partitions array<string>,"
+                  + " start_seconds double",
           "checks",
               "run_id string, command string, started timestamp, job string, name string, status"
                   + " string, failing bigint, message string",
@@ -86,7 +89,10 @@ public final class History {
               .put("job", job.name().toString())
               .put("status", Spelling.of(job.status()))
               .put("message", job.message())
-              .put("seconds", JsonReport.seconds(job.time()));
+              .put("seconds", JsonReport.seconds(job.time()))
+              .put(
+                  "start_seconds",
+                  JsonReport.seconds(run.starts().getOrDefault(job.name(), Duration.ZERO)));
       job.rows().byName().forEach(entry::put);
       job.partitions().forEach(entry.putArray("partitions")::add);
       jobs.add(entry);
@@ -207,13 +213,34 @@ public final class History {
                     .plusMillis(Math.round(run.path("seconds").asDouble() * 1000) + 1));
   }
 
-  /** The rows of {@code jobs} that belong to a row of {@code runs}. */
+  /** The rows of {@code jobs} that belong to a recorded run. */
   public List<JsonNode> jobs(JsonNode run) {
+    return rowsOf(run, "jobs/" + run.path("command").asText());
+  }
+
+  /** Likewise, those of {@code checks}. */
+  public List<JsonNode> checks(JsonNode run) {
+    return rowsOf(run, "checks");
+  }
+
+  /** The rows of {@code metrics} for a job's last writes, committed or not, oldest first. */
+  public List<JsonNode> metrics(TableName job, int writes) {
+    List<Path> files =
+        Stream.of(true, false)
+            .flatMap(committed -> files(metrics(job, committed)).stream())
+            .sorted(Comparator.comparing(Path::getName))
+            .toList();
+    return files.subList(Math.max(0, files.size() - writes), files.size()).parallelStream()
+        .flatMap(this::rows)
+        .toList();
+  }
+
+  private List<JsonNode> rowsOf(JsonNode run, String below) {
     Path file =
         new Path(
             folder
-                + "/jobs/"
-                + run.path("command").asText()
+                + "/"
+                + below
                 + "/"
                 + name(Instant.parse(run.path("started").asText()), run.path("run_id").asText()));
     try {

@@ -23,12 +23,14 @@ public final class Execution {
 
   private final Run run;
   private final Graph graph;
+  private final Announcements announcements;
   private final Map<TableName, JobReport> reports = new ConcurrentHashMap<>();
 
   /** How each job ended before its exports, whose failure stops no other job. */
   private final Map<TableName, JobReport> builds = new ConcurrentHashMap<>();
 
-  private Execution(Run run) {
+  private Execution(Run run, Announcements announcements) {
+    this.announcements = announcements;
     this.run = run;
     this.graph = run.workspace().graph();
   }
@@ -39,7 +41,10 @@ public final class Execution {
    * @throws InvalidProjectException before anything is written, if the project is wrong
    */
   public static RunReport of(Workspace workspace, RunOptions options, Run.Observer observer) {
-    return new Execution(new Run(workspace, options, Run.Purpose.RUN, observer)).execute();
+    Run run = new Run(workspace, options, Run.Purpose.RUN, observer);
+    try (Announcements announcements = new Announcements(run, observer)) {
+      return new Execution(run, announcements).execute();
+    }
   }
 
   private RunReport execute() {
@@ -82,11 +87,17 @@ public final class Execution {
       return requireNonNull(builds.get(name));
     }
     Job job = run.workspace().project().job(name);
+    return skipped.isPresent()
+        ? observed(job, skipped)
+        : announcements.around(job, () -> observed(job, skipped));
+  }
+
+  private JobReport observed(Job job, Optional<JobReport> skipped) {
     return run.observed(
-        name,
+        job.name(),
         () -> skipped.orElseGet(() -> Replanning.untilDone(() -> Attempt.of(run, job).execute())),
         built -> {
-          builds.put(name, built);
+          builds.put(job.name(), built);
           return Publication.after(run, job, built);
         });
   }

@@ -23,8 +23,10 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.slf4j.LoggerFactory;
@@ -40,6 +42,7 @@ public final class Run {
   private final Observer observer;
   private final Instant started = Instant.now();
   private final String id = idAt(started) + "-" + UUID.randomUUID().toString().substring(0, 6);
+  private final Map<TableName, Duration> starts = new ConcurrentHashMap<>();
   private final UserCode code;
   private final Set<TableName> selected;
   private final Set<TableName> expectedChanges = new HashSet<>();
@@ -109,6 +112,7 @@ public final class Run {
   JobReport observed(
       TableName name, Supplier<JobReport> work, UnaryOperator<JobReport> afterwards) {
     observer.started(name);
+    starts.put(name, Duration.between(started, Instant.now()));
     long start = System.nanoTime();
     JobReport worked = reported(name, work);
     JobReport report =
@@ -142,7 +146,7 @@ public final class Run {
   }
 
   RunReport report(List<JobReport> jobs) {
-    return new RunReport(id, jobs, Duration.between(started, Instant.now()));
+    return new RunReport(id, jobs, Duration.between(started, Instant.now()), Map.copyOf(starts));
   }
 
   /** Ends the command: it is recorded, and alerts go out. */

@@ -1,0 +1,69 @@
+package dev.sluice.run;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.plan.RunClock;
+import dev.sluice.project.InvalidProjectException;
+import dev.sluice.project.Problems;
+import dev.sluice.project.Spelling;
+import dev.sluice.project.TableName;
+import dev.sluice.project.Zone;
+import dev.sluice.quality.Profile;
+import dev.sluice.quality.Profiler;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** The {@code profile} command: statistics of what is live. */
+public final class Profiling {
+  private Profiling() {}
+
+  /**
+   * The source or job of that name. The zone may be left out where that is unambiguous.
+   *
+   * @throws InvalidProjectException if there is none, or the project's settings are wrong
+   */
+  public static TableName table(Workspace workspace, String text) {
+    Set<TableName> names = workspace.project().names();
+    List<TableName> named =
+        names.stream()
+            .filter(
+                name ->
+                    text.equalsIgnoreCase(name.toString()) || text.equalsIgnoreCase(name.name()))
+            .toList();
+    if (named.size() != 1) {
+      throw new InvalidProjectException(
+          named.isEmpty()
+              ? Spelling.unknown("table", text, names.stream().map(TableName::toString).toList())
+              : "Name the zone too: "
+                  + named.stream().map(TableName::toString).collect(joining(" or "))
+                  + ".");
+    }
+    Problems problems = new Problems();
+    problems.addAll(workspace.project().generalProblems());
+    problems.addAll(workspace.project().problems().getOrDefault(named.get(0), List.of()));
+    problems.throwIfAny();
+    return named.get(0);
+  }
+
+  /**
+   * Reads the table, view or source, and describes it.
+   *
+   * @throws InvalidProjectException if there is nothing to read
+   */
+  public static Profile of(Workspace workspace, TableName name, RunClock clock) {
+    if (name.zone() == Zone.RAW
+        && workspace.sources().list(workspace.project().source(name)).isEmpty()) {
+      throw new InvalidProjectException(name + " has no data file.");
+    }
+    Dataset<Row> rows =
+        LiveQuery.of(
+            workspace,
+            "select * from " + name.zone() + ".`" + name.name() + "`",
+            clock,
+            Optional.empty());
+    return Engine.within(rows.sparkSession(), () -> Profiler.of(rows));
+  }
+}
