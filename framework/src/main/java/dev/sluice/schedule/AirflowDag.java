@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.spark.launcher.JavaModuleOptions;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -23,12 +24,7 @@ public final class AirflowDag {
   /** The file's text by its name. */
   public static Map<String, String> files(Pipeline pipeline) {
     Schedule schedule = pipeline.schedule();
-    boolean remote =
-        schedule
-            .submission()
-            .flatMap(Schedule.Submission::deployMode)
-            .equals(Optional.of(Schedule.DeployMode.CLUSTER));
-    if (remote && pipeline.reportsLocally()) {
+    if (schedule.submission().filter(AirflowDag::isRemote).isPresent() && pipeline.reportsLocally()) {
       throw pipeline.mistake(
           "in cluster mode the driver runs on another machine, so \"reports\" must be on HDFS or"
               + " S3.");
@@ -85,6 +81,10 @@ public final class AirflowDag {
               submission
                   .deployMode()
                   .ifPresent(mode -> words.addAll(List.of("--deploy-mode", Spelling.of(mode))));
+              if (isRemote(submission) && submission.master().orElse("").startsWith("spark:")) {
+                // A standalone worker starts the driver without the options that Java 17 needs.
+                words.addAll(List.of("--driver-java-options", JavaModuleOptions.defaultModuleOptions()));
+              }
               words.addAll(List.of("--class", Pipeline.MAIN_CLASS));
               words.addAll(pipeline.sparkOptions());
               words.add(submission.jar());
@@ -93,6 +93,10 @@ public final class AirflowDag {
     words.addAll(List.of("run", "--project", pipeline.location()));
     words.addAll(pipeline.options());
     return words;
+  }
+
+  private static boolean isRemote(Schedule.Submission submission) {
+    return submission.deployMode().equals(Optional.of(Schedule.DeployMode.CLUSTER));
   }
 
   private static String task(Task task) {

@@ -1,5 +1,7 @@
 package dev.sluice.export;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.nio.charset.StandardCharsets;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -10,6 +12,9 @@ import javax.net.SocketFactory;
 
 /** Sockets for PostgreSQL's driver, with a step of Faults at each message to the server. */
 public final class FaultySockets extends SocketFactory {
+  /** How many tasks are still to lose their connection just after they have committed. */
+  static final AtomicInteger LOST_COMMITS = new AtomicInteger();
+
   @Override
   public Socket createSocket() {
     return new Socket() {
@@ -20,6 +25,12 @@ public final class FaultySockets extends SocketFactory {
           public void write(byte[] bytes, int start, int length) throws IOException {
             Faults.step();
             out.write(bytes, start, length);
+            if (org.apache.spark.TaskContext.get() != null
+                && new String(bytes, start, length, StandardCharsets.ISO_8859_1).contains("COMMIT")
+                && LOST_COMMITS.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
+              getInputStream().skipNBytes(1);
+              throw new IOException("the answer was lost");
+            }
           }
         };
       }

@@ -18,10 +18,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class JdbcExportIT extends Interruptions {
+  private static final String FAULTY = "options { socketFactory = dev.sluice.export.FaultySockets, sslmode = disable }";
   private static PostgresServer postgres;
 
   @BeforeAll
   static void start() throws Exception {
+    // Spark tries each task twice.
+    System.setProperty("spark.master", "local[2,2]");
     postgres = new PostgresServer();
     postgres.execute("create role analyst; create role \"odd\"\"; role\"; create role leaver");
   }
@@ -165,9 +168,19 @@ class JdbcExportIT extends Interruptions {
   }
 
   @Test
+  void aTaskThatIsRepeatedAfterItsCommitAddsNothingTwice() throws Exception {
+    exporting(export(FAULTY));
+    orders("a", "1@1", "2@2");
+    FaultySockets.LOST_COMMITS.set(1);
+    project.run();
+
+    assertThat(FaultySockets.LOST_COMMITS).hasValue(0);
+    assertThat(readerFinds()).containsExactlyInAnyOrder("1@1", "2@2");
+  }
+
+  @Test
   void theNextRunMendsAKillAtAnyStep() throws Exception {
-    exporting(
-        export("options { socketFactory = dev.sluice.export.FaultySockets, sslmode = disable }"));
+    exporting(export(FAULTY));
     assertThat(killEverywhere(this::emptyTheDatabase)).isGreaterThan(20);
     assertThat(killEverywhere(() -> {})).isGreaterThan(20);
   }
@@ -175,7 +188,7 @@ class JdbcExportIT extends Interruptions {
   @Test
   void racingRunsLeaveTheNewestRows() throws Exception {
     exporting(
-        export("options { socketFactory = dev.sluice.export.FaultySockets, sslmode = disable }"));
+        export(FAULTY));
     assertThat(raceEverywhere()).isGreaterThan(20);
   }
 

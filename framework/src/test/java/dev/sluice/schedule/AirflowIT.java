@@ -1,5 +1,10 @@
 package dev.sluice.schedule;
 
+import dev.sluice.servers.Hdfs;
+import dev.sluice.read.HiveMetastore;
+import dev.sluice.Outcome;
+import dev.sluice.read.PostgresServer;
+import dev.sluice.servers.SparkDistribution;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.typesafe.config.ConfigValueFactory;
@@ -89,6 +94,53 @@ class AirflowIT extends ProjectTestBase {
         .containsSequence("--var", "note=" + ODD, "--select", "staged.a", "--date", "2024-03-01");
   }
 
+  @Test
+  void aDriverOnAClusterWritesEveryExportAndItsReportIsReadFromHdfs(@TempDir Path machine) throws Exception {
+    try (Hdfs hdfs = new Hdfs(machine);
+        HiveMetastore metastore = new HiveMetastore(machine);
+        PostgresServer postgres = new PostgresServer();
+        SparkDistribution spark = new SparkDistribution(machine)) {
+      spark.defaults(
+          Map.of(
+              "spark.ui.enabled", "false",
+              "spark.cores.max", "1",
+              "spark.hadoop.dfs.replication", "1",
+              "spark.serializer", "org.apache.spark.serializer.KryoSerializer"));
+      project
+          .file(
+              "sluice.conf",
+              """
+              name = cluster
+              catalog { type = hive, uri = "%s" }
+              schedule.spark-submit { jar = sluice.jar, master = "%s", deploy-mode = cluster }
+              schedule { retries = 0, read-report = [spark-class, org.apache.hadoop.fs.FsShell, -cat] }
+              """
+                  .formatted(metastore.uri(), spark.startCluster()))
+          .file("published/t.sql", "select date'{{ run_date }}' as day, 7 as n")
+          .file(
+              "published/t.conf",
+              """
+              partition-by = [day]
+              exports = [{type = files, path = out, format = csv}, {type = hive, table = mart.t, format = orc, path = hive}
+                {type = jdbc, url = "%s", user = shop, password = %s, table = t}]
+              """
+                  .formatted(postgres.url(), PostgresServer.PASSWORD));
+      hdfs.upload(project.path(""), "app");
+      hdfs.write("app/sluice.jar", Files.readAllBytes(Path.of("target/sluice.jar")));
+      Outcome.of("generate", "airflow", "-p", hdfs.uri("app"), "--out", home.resolve("dags").toString()).expect(ExitCode.OK);
+
+      assertThat(airflow(spark.environment(), "dags", "test", "cluster", "2024-03-01")).as(log()).isZero();
+      String file = hdfs.list("app/out").get(1);
+      assertThat(file).startsWith("day=2024-03-01/");
+      assertThat(hdfs.read("app/out/" + file)).isEqualTo("n\r\n7\r\n");
+      assertThat(hdfs.list("app/hive").get(1)).startsWith("day=2024-03-01/").endsWith(".orc");
+      try (Connection connection = postgres.connect();
+          ResultSet rows = connection.createStatement().executeQuery("select string_agg(t::text, ' ') from t")) {
+        assertThat(rows.next() ? rows.getString(1) : "").isEqualTo("(2024-03-01,7)");
+      }
+    }
+  }
+
   private void generate(String name, String... launcher) {
     project
         .file(
@@ -125,9 +177,14 @@ class AirflowIT extends ProjectTestBase {
   }
 
   private static int airflow(String... arguments) throws Exception {
+    return airflow(Map.of(), arguments);
+  }
+
+  private static int airflow(Map<String, String> environment, String... arguments) throws Exception {
     Path programs = Programs.installed("SLUICE_TEST_AIRFLOW").resolve("bin");
     ProcessBuilder airflow = new ProcessBuilder(programs.resolve("airflow").toString());
     airflow.command().addAll(List.of(arguments));
+    airflow.environment().putAll(environment);
     airflow
         .environment()
         .merge("PATH", programs.toString(), (rest, own) -> own + File.pathSeparator + rest);
