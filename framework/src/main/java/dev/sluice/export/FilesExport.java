@@ -72,7 +72,7 @@ final class FilesExport implements Target {
   public Replica open(Site site) throws IOException {
     return new FolderReplica(
         site,
-        Owner.of(site, "files"),
+        Exporter.of(site, "files"),
         path,
         new FileSettings(
             encoding, Map.of("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS"), false),

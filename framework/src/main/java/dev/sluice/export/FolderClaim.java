@@ -17,10 +17,10 @@ final class FolderClaim {
       Pattern.compile("(.*/)?" + FileNames.HOME + "/export-\\p{XDigit}+\\.json");
 
   private final Folder folder;
-  private final Owner owner;
+  private final Exporter owner;
   private final String path;
 
-  FolderClaim(Folder folder, Owner owner) {
+  FolderClaim(Folder folder, Exporter owner) {
     this.folder = folder;
     this.owner = owner;
     this.path = FileNames.HOME + "/export-" + owner.id() + ".json";

@@ -33,7 +33,7 @@ final class FolderReplica implements Replica {
 
   /** Without access of its own, the export is as closed as its table's zone. */
   FolderReplica(
-      Site site, Owner owner, String location, FileSettings settings, Optional<Access> own)
+      Site site, Exporter owner, String location, FileSettings settings, Optional<Access> own)
       throws IOException {
     this.site = site;
     this.folder = Folder.at(location, site.hadoop());

@@ -93,7 +93,7 @@ final class HiveExport implements Target {
 
   @Override
   public Replica open(Site site) throws IOException {
-    Owner owner = Owner.of(site, "hive " + table);
+    Exporter owner = Exporter.of(site, "hive " + table);
     return new HiveReplica(
         new HiveTable(site.hadoop(), uri, table, owner, encoding),
         path,

@@ -43,7 +43,7 @@ final class HiveTable implements AutoCloseable {
 
   private final String database;
   private final String name;
-  private final Owner owner;
+  private final Exporter owner;
   private final Encoding encoding;
   private final HiveMetaStoreClient client;
 
@@ -52,7 +52,7 @@ final class HiveTable implements AutoCloseable {
   }
 
   HiveTable(
-      Configuration hadoop, Optional<String> uri, String table, Owner owner, Encoding encoding) {
+      Configuration hadoop, Optional<String> uri, String table, Exporter owner, Encoding encoding) {
     this.database = table.substring(0, table.indexOf('.'));
     this.name = table.substring(table.indexOf('.') + 1);
     this.owner = owner;
@@ -135,7 +135,7 @@ final class HiveTable implements AutoCloseable {
               }
               Manifest.requireKnown(Integer.parseInt(properties.getOrDefault(FORMAT, "0")), place);
               if (!owner.id().equals(properties.get(OWNER))) {
-                throw new Owner("", properties.getOrDefault(OWNER_NAME, ""))
+                throw new Exporter("", properties.getOrDefault(OWNER_NAME, ""))
                     .refusal(place, "drop that table and delete its folder");
               }
             });

@@ -33,7 +33,7 @@ final class JdbcReplica implements Replica {
   private final String url;
   private final String table;
   private final List<String> roles;
-  private final Owner owner;
+  private final Exporter owner;
   private final String loads;
   private final Connection connection;
   private final SqlSchema schema;
@@ -52,7 +52,7 @@ final class JdbcReplica implements Replica {
     this.url = url;
     this.table = name.substring(dot + 1);
     this.roles = roles;
-    this.owner = Owner.of(site, "jdbc");
+    this.owner = Exporter.of(site, "jdbc");
     this.loads = "sluice_load_" + Fingerprint.of(List.of(owner.id(), table)).substring(0, 16) + "_";
     this.connection = database.connectToWrite();
     this.schema =

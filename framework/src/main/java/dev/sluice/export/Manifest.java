@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Manifest(
     int format,
-    Owner owner,
+    Exporter owner,
     String revision,
     long snapshot,
     Shape shape,
@@ -49,7 +49,7 @@ record Manifest(
    */
   record Part(List<@Nullable String> values, String content, long rows, Map<String, Long> files) {}
 
-  static Manifest blank(Owner owner) {
+  static Manifest blank(Exporter owner) {
     return new Manifest(
         FORMAT, owner, "", 0, new Shape("", List.of(), List.of()), List.of(), List.of(), List.of());
   }

@@ -25,14 +25,14 @@ final class Publication implements Site {
 
   /**
    * Adds the exports to a job's report. A job that did not succeed starts no export, but those that
-   * exist follow its live table, which may have been rolled back.
+   * exist follow its live table, which may have been rolled back, even to nothing.
    */
   static JobReport after(Run run, Job job, JobReport report) {
     Workspace workspace = run.workspace();
     if (!job.inlined()) {
       workspace.zoneAccess().cover(job.name(), report.status() == JobReport.Status.WRITTEN);
     }
-    if (job.exports().isEmpty() || workspace.warehouse().find(job.name()).isEmpty()) {
+    if (job.exports().isEmpty() || workspace.warehouse().load(job.name()).isEmpty()) {
       return report;
     }
     Publication site = new Publication(run, job);
@@ -59,7 +59,7 @@ final class Publication implements Site {
 
   @Override
   public StoredTable table() {
-    return run.workspace().warehouse().find(job.name()).orElseThrow();
+    return run.workspace().warehouse().load(job.name()).orElseThrow();
   }
 
   @Override

@@ -8,12 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.apache.spark.launcher.JavaModuleOptions;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.spark.launcher.JavaModuleOptions;
 
 /** One Python file with a DAG for Airflow 3. It needs no provider, and no shell sees its words. */
 public final class AirflowDag {
@@ -24,7 +24,8 @@ public final class AirflowDag {
   /** The file's text by its name. */
   public static Map<String, String> files(Pipeline pipeline) {
     Schedule schedule = pipeline.schedule();
-    if (schedule.submission().filter(AirflowDag::isRemote).isPresent() && pipeline.reportsLocally()) {
+    if (schedule.submission().filter(AirflowDag::isRemote).isPresent()
+        && pipeline.reportsLocally()) {
       throw pipeline.mistake(
           "in cluster mode the driver runs on another machine, so \"reports\" must be on HDFS or"
               + " S3.");
@@ -83,7 +84,8 @@ public final class AirflowDag {
                   .ifPresent(mode -> words.addAll(List.of("--deploy-mode", Spelling.of(mode))));
               if (isRemote(submission) && submission.master().orElse("").startsWith("spark:")) {
                 // A standalone worker starts the driver without the options that Java 17 needs.
-                words.addAll(List.of("--driver-java-options", JavaModuleOptions.defaultModuleOptions()));
+                words.addAll(
+                    List.of("--driver-java-options", JavaModuleOptions.defaultModuleOptions()));
               }
               words.addAll(List.of("--class", Pipeline.MAIN_CLASS));
               words.addAll(pipeline.sparkOptions());

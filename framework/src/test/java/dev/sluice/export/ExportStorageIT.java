@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.Outcome;
 import dev.sluice.read.HiveMetastore;
+import dev.sluice.servers.CallsProject;
 import dev.sluice.servers.FileServer;
 import dev.sluice.servers.Hdfs;
 import dev.sluice.servers.Minio;
@@ -86,6 +87,19 @@ class ExportStorageIT extends ExportTestBase {
     assertThat(
             s3.takeRequests().stream().map(request -> request.substring(0, request.indexOf(' '))))
         .containsExactly("HEAD", "GET", "LIST");
+  }
+
+  @Test
+  void theManualsPolicyForS3IsEnough(@TempDir java.nio.file.Path folder) throws Exception {
+    try (Minio confined = new Minio(folder)) {
+      project.file("sluice.conf", confined.confinedBy(CallsProject.fromManual("json")));
+      exporting("{type = files, path = \"" + confined.uri("warehouse/exports/orders") + "\"}");
+      orders("a", "1@1");
+      project.run();
+      orders("a", "2@2");
+      assertThat(exported(project.run())).isEqualTo("written 1 [01, 02]");
+      assertThat(confined.list("warehouse/exports/orders")).hasSize(2);
+    }
   }
 
   @Test

@@ -1,13 +1,13 @@
 package dev.sluice.export;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.nio.charset.StandardCharsets;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.SocketFactory;
 
 /** Sockets for PostgreSQL's driver, with a step of Faults at each message to the server. */

@@ -62,20 +62,14 @@ class FilesExportTest extends ExportTestBase {
     orders("b", "3@2", "4@3");
     assertThat(exported(project.run())).isEqualTo("written 3 [02, 03]");
 
-    change(
-        table -> table.manageSnapshots().rollbackTo(table.currentSnapshot().parentId()).commit());
+    project.sluice("rollback").expect(ExitCode.OK);
     orders("b", "10@2");
     assertThat(exported(project.run(ExitCode.STOPPED))).isEqualTo("written 1 [02, 03]");
     assertThat(found("out")).containsExactlyInAnyOrder("1@1", "2@2");
 
     project.delete("data/orders/b.jsonl");
-    change(
-        table ->
-            table
-                .newDelete()
-                .deleteFromRowFilter(
-                    org.apache.iceberg.expressions.Expressions.equal("day", "2024-03-01"))
-                .commit());
+    project.append("staged/orders.conf", "retention = 1d");
+    project.sluice("maintain", "--now", "2024-03-03T12:00:00Z").expect(ExitCode.OK);
     assertThat(exported(project.run())).isEqualTo("written 0 [01]");
     assertThat(found("out")).containsExactly("2@2");
 
@@ -87,6 +81,18 @@ class FilesExportTest extends ExportTestBase {
         });
     assertThat(exported(project.run())).isEqualTo("written 1 [02]");
     assertThat(found("out")).containsExactly("2@2");
+  }
+
+  @Test
+  void undoingATablesFirstRunEmptiesItsExport() throws IOException {
+    exporting(JSON);
+    orders("a", "1@1");
+    project.run();
+    project.sluice("rollback").expect(ExitCode.OK);
+    project.append("staged/orders.conf", "checks = [{check = range, column = id, min = 2}]");
+
+    assertThat(exported(project.run(ExitCode.STOPPED))).isEqualTo("written 0 [01]");
+    assertThat(found("out")).isEmpty();
   }
 
   @Test

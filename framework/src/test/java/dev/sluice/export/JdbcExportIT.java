@@ -18,7 +18,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class JdbcExportIT extends Interruptions {
-  private static final String FAULTY = "options { socketFactory = dev.sluice.export.FaultySockets, sslmode = disable }";
+  private static final String FAULTY =
+      "options { socketFactory = dev.sluice.export.FaultySockets, sslmode = disable }";
   private static PostgresServer postgres;
 
   @BeforeAll
@@ -187,8 +188,7 @@ class JdbcExportIT extends Interruptions {
 
   @Test
   void racingRunsLeaveTheNewestRows() throws Exception {
-    exporting(
-        export(FAULTY));
+    exporting(export(FAULTY));
     assertThat(raceEverywhere()).isGreaterThan(20);
   }
 

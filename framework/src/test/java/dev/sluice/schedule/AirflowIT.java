@@ -1,16 +1,16 @@
 package dev.sluice.schedule;
 
-import dev.sluice.servers.Hdfs;
-import dev.sluice.read.HiveMetastore;
-import dev.sluice.Outcome;
-import dev.sluice.read.PostgresServer;
-import dev.sluice.servers.SparkDistribution;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.typesafe.config.ConfigValueFactory;
+import dev.sluice.Outcome;
 import dev.sluice.ProjectTestBase;
 import dev.sluice.cli.ExitCode;
+import dev.sluice.read.HiveMetastore;
+import dev.sluice.read.PostgresServer;
+import dev.sluice.servers.Hdfs;
 import dev.sluice.servers.Programs;
+import dev.sluice.servers.SparkDistribution;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -88,14 +88,15 @@ class AirflowIT extends ProjectTestBase {
         "dead", "sh", "-c", "printf '%s\\n' \"$@\" >> \"$0\"", project.path("words").toString());
 
     assertThat(airflow("dags", "test", "dead", "2024-03-01")).as(log()).isNotZero();
-    assertThat(log()).contains("so the driver died. The exit code was 0.");
+    assertThat(log()).contains("the driver died", "The exit code was 0.");
     assertThat(tasks("dead")).containsExactly("staged.a failed 2");
     assertThat(Files.readAllLines(project.path("words")))
         .containsSequence("--var", "note=" + ODD, "--select", "staged.a", "--date", "2024-03-01");
   }
 
   @Test
-  void aDriverOnAClusterWritesEveryExportAndItsReportIsReadFromHdfs(@TempDir Path machine) throws Exception {
+  void aDriverOnAClusterWritesEveryExportAndItsReportIsReadFromHdfs(@TempDir Path machine)
+      throws Exception {
     try (Hdfs hdfs = new Hdfs(machine);
         HiveMetastore metastore = new HiveMetastore(machine);
         PostgresServer postgres = new PostgresServer();
@@ -125,17 +126,28 @@ class AirflowIT extends ProjectTestBase {
                 {type = jdbc, url = "%s", user = shop, password = %s, table = t}]
               """
                   .formatted(postgres.url(), PostgresServer.PASSWORD));
+      Files.writeString(machine.resolve("conf/core-site.xml"), "<configuration/>");
       hdfs.upload(project.path(""), "app");
       hdfs.write("app/sluice.jar", Files.readAllBytes(Path.of("target/sluice.jar")));
-      Outcome.of("generate", "airflow", "-p", hdfs.uri("app"), "--out", home.resolve("dags").toString()).expect(ExitCode.OK);
+      Outcome.of(
+              "generate",
+              "airflow",
+              "-p",
+              hdfs.uri("app"),
+              "--out",
+              home.resolve("dags").toString())
+          .expect(ExitCode.OK);
 
-      assertThat(airflow(spark.environment(), "dags", "test", "cluster", "2024-03-01")).as(log()).isZero();
+      assertThat(airflow(spark.environment(), "dags", "test", "cluster", "2024-03-01"))
+          .as(log())
+          .isZero();
       String file = hdfs.list("app/out").get(1);
       assertThat(file).startsWith("day=2024-03-01/");
       assertThat(hdfs.read("app/out/" + file)).isEqualTo("n\r\n7\r\n");
       assertThat(hdfs.list("app/hive").get(1)).startsWith("day=2024-03-01/").endsWith(".orc");
       try (Connection connection = postgres.connect();
-          ResultSet rows = connection.createStatement().executeQuery("select string_agg(t::text, ' ') from t")) {
+          ResultSet rows =
+              connection.createStatement().executeQuery("select string_agg(t::text, ' ') from t")) {
         assertThat(rows.next() ? rows.getString(1) : "").isEqualTo("(2024-03-01,7)");
       }
     }
@@ -180,7 +192,8 @@ class AirflowIT extends ProjectTestBase {
     return airflow(Map.of(), arguments);
   }
 
-  private static int airflow(Map<String, String> environment, String... arguments) throws Exception {
+  private static int airflow(Map<String, String> environment, String... arguments)
+      throws Exception {
     Path programs = Programs.installed("SLUICE_TEST_AIRFLOW").resolve("bin");
     ProcessBuilder airflow = new ProcessBuilder(programs.resolve("airflow").toString());
     airflow.command().addAll(List.of(arguments));

@@ -11,15 +11,15 @@ import java.util.List;
  * @param id a fingerprint of its warehouse, table and environment
  * @param name the same for people
  */
-record Owner(String id, String name) {
+record Exporter(String id, String name) {
 
   /** The variant tells apart two exports of one table that could meet in one place. */
-  static Owner of(Site site, String variant) {
+  static Exporter of(Site site, String variant) {
     Settings settings = site.settings();
     String table = settings.database(site.name().zone()) + "." + site.name().name();
     String warehouse =
         new org.apache.hadoop.fs.Path(Locations.qualified(settings.warehouse())).toString();
-    return new Owner(
+    return new Exporter(
         Fingerprint.of(List.of(warehouse, table, settings.environment().orElse(""), variant))
             .substring(0, 16),
         table
