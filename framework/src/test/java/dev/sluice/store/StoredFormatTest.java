@@ -34,7 +34,7 @@ class StoredFormatTest extends ProjectTestBase {
     assertThat(project.query("select * from published.latest")).containsExactly("2024-03-03");
     assertThat(project.query("select file from rejects.staged_sales")).containsExactly("a.json");
     assertThat(project.sluice("history").out())
-        .contains("maintain", "staged.sales, published.daily");
+        .contains("maintain", "staged.sales, published.amounts, published.daily");
 
     // The row that had lost to b.json returns, and the expired day does not.
     project.json("data/sales/b.json", "{'id':4,'day':'2024-03-01','amount':1}");
