@@ -206,21 +206,14 @@ public final class ScenarioReader {
     return entries(folder).filter(Files::isDirectory);
   }
 
-  /** Numbers are compared by value, so that step 10 follows step 9. */
+  
   private static Stream<Path> entries(Path folder) {
     return Stream.ofNullable(folder.toFile().listFiles())
         .flatMap(Arrays::stream)
         .filter(entry -> !entry.getName().startsWith("."))
         .map(File::toPath)
         .sorted(
-            Comparator.comparing(
-                entry ->
-                    Pattern.compile("\\d+")
-                        .matcher(name(entry))
-                        .replaceAll(
-                            number ->
-                                "0".repeat(Math.max(0, 18 - number.group().length()))
-                                    + number.group())));
+            Comparator.comparing(ScenarioReader::name, Names.ORDER));
   }
 
   private static String name(Path path) {

@@ -1,5 +1,6 @@
 package dev.sluice.read;
 
+import dev.sluice.project.Names;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.plan.RawFile;
@@ -20,8 +21,7 @@ final class Deliveries {
   private static final Pattern DATE_FOLDERS =
       Pattern.compile("(\\w+=)?\\d{4}/((\\w+=)?\\d{1,2}/)+");
 
-  private static final Pattern NUMBER = Pattern.compile("\\d+");
-  private static final int DIGITS = 24;
+  
 
   private Deliveries() {}
 
@@ -50,15 +50,10 @@ final class Deliveries {
     return deliveries.entrySet().stream()
         .max(
             Map.Entry.comparingByKey(
-                Comparator.comparing(Deliveries::padded).thenComparing(Comparator.naturalOrder())))
+                Names.ORDER))
         .map(Map.Entry::getValue)
         .orElse(List.of());
   }
 
-  private static String padded(String name) {
-    return NUMBER
-        .matcher(name)
-        .replaceAll(
-            number -> "0".repeat(Math.max(0, DIGITS - number.group().length())) + number.group());
-  }
+  
 }

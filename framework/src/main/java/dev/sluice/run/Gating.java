@@ -1,5 +1,7 @@
 package dev.sluice.run;
 
+import dev.sluice.transform.Layout;
+import java.util.function.Supplier;
 import dev.sluice.plan.Fingerprint;
 import dev.sluice.plan.Gates;
 import dev.sluice.plan.Graph;
@@ -83,6 +85,11 @@ final class Gating {
       }
     }
     return judgement;
+  }
+
+  /** Judges rows that no write is pending on: those of a view, a source, or a live table. */
+  Judgement judgeWhole(SparkSession spark, Gate gate, Layout layout, Supplier<Dataset<Row>> rows) {
+    return Engine.within(spark, () -> judge(gate, new WholeTable(this, spark, layout, rows), Map.of()));
   }
 
   String fingerprint(Check check) {

@@ -77,14 +77,7 @@ public final class Inspection {
       Layout layout = gating.live().table(name).map(StoredTable::layout).orElse(compiled.layout());
       results.addAll(
           0,
-          Engine.within(
-                  spark,
-                  () ->
-                      gating.judge(
-                          compiled.gate(),
-                          new WholeTable(gating, spark, layout, () -> gating.other(spark, name)),
-                          Map.of()))
-              .results());
+          gating.judgeWhole(spark, compiled.gate(), layout, () -> gating.other(spark, name)).results());
     } else {
       for (Check check : checks) {
         boolean holds = check.expectation().rowWise() || !check.expectation().key().isEmpty();

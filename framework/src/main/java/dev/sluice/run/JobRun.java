@@ -214,6 +214,7 @@ final class JobRun implements Attempt {
   /** Whatever came of files that changed meanwhile, or of a table that did, does not count. */
   private RowCounts writeFiles(
       SparkSession spark, Build build, CompiledJob compiled, PendingWrite write) {
+    build.rawFiles().keySet().forEach(source -> run.workspace().sources().staleness(source).ifPresent(warnings::add));
     RowCounts rows;
     try {
       rows = build.write(spark, compiled, write, warnings);

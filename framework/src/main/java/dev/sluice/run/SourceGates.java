@@ -68,14 +68,7 @@ final class SourceGates {
     CompiledJob compiled = run.compilation().job(source);
     Gating gating = new Gating(run, source);
     Judgement judgement =
-        Engine.within(
-            spark,
-            () ->
-                gating.judge(
-                    compiled.gate(),
-                    new WholeTable(
-                        gating, spark, compiled.layout(), () -> gating.other(spark, source)),
-                    Map.of()));
+        gating.judgeWhole(spark, compiled.gate(), compiled.layout(), () -> gating.other(spark, source));
     run.record(source, judgement.measurements(), !judgement.blocks());
     return (judgement.blocks()
             ? JobReport.of(

@@ -92,8 +92,10 @@ public final class PendingWrite implements AutoCloseable {
     this.draft = new DraftOperations(real, start);
     this.table = new BaseTable(draft, name.toString());
     this.replacesAll = live.isEmpty();
-    if (!Layouts.of(start).sameAs(layout)) {
-      reshape(start);
+    Layout old = Layouts.of(start);
+    if (!old.sameAs(layout) && !Drafts.extend(table, old, layout)) {
+      draft.commit(start, Drafts.replaced(start, layout));
+      replacesAll = true;
     }
   }
 
@@ -223,7 +225,7 @@ public final class PendingWrite implements AutoCloseable {
       Map<String, Ledger> ledgers,
       Descriptions descriptions) {
     String ledger = ledgers.isEmpty() ? null : LedgerFile.write(draft, ledgers);
-    describe(descriptions);
+    Drafts.describe(table, descriptions);
     table.updateProperties().set(Owner.PROPERTY, StoredJson.of(owner)).commit();
     String state =
         store(
@@ -326,61 +328,13 @@ public final class PendingWrite implements AutoCloseable {
     return live.map(StoredTable::files).orElse(List.of());
   }
 
-  private void reshape(TableMetadata start) {
-    Layout old = Layouts.of(start);
-    StructField[] columns = layout.schema().fields();
-    int kept = old.schema().size();
-    if (columns.length > kept
-        && old.sameAs(
-            new Layout(new StructType(Arrays.copyOf(columns, kept)), layout.partitionBy()))) {
-      UpdateSchema update = table.updateSchema();
-      Arrays.stream(columns)
-          .skip(kept)
-          .forEach(
-              column ->
-                  update.addColumn(
-                      null, column.name(), SparkSchemaUtil.convert(column.dataType())));
-      update.commit();
-      return;
-    }
-    Schema schema = SparkSchemaUtil.convert(layout.schema());
-    TableMetadata replaced =
-        start.buildReplacement(
-            schema, Layouts.spec(schema, layout), SortOrder.unsorted(), start.location(), Map.of());
-    draft.commit(start, TableMetadata.buildFrom(replaced).removeRef(SUPERSEDED).build());
-    replacesAll = true;
-  }
-
-  private void describe(Descriptions descriptions) {
-    if (!descriptions.table().equals(table.properties().getOrDefault(Descriptions.PROPERTY, ""))) {
-      table.updateProperties().set(Descriptions.PROPERTY, descriptions.table()).commit();
-    }
-    List<Types.NestedField> stale =
-        table.schema().columns().stream()
-            .filter(column -> !Objects.equals(column.doc(), descriptions.column(column.name())))
-            .toList();
-    if (!stale.isEmpty()) {
-      UpdateSchema update = table.updateSchema();
-      stale.forEach(
-          column -> update.updateColumnDoc(column.name(), descriptions.column(column.name())));
-      update.commit();
-    }
-  }
-
   /** Applies the changes to the superseded rows, and returns the snapshot that then holds them. */
   private @Nullable Long stageSuperseded() {
     Long held =
         replacesAll
             ? null
             : live.flatMap(StoredTable::state).map(TableState::superseded).orElse(null);
-    boolean exists = table.refs().containsKey(SUPERSEDED);
-    if (held == null && exists) {
-      table.manageSnapshots().removeBranch(SUPERSEDED).commit();
-    } else if (held != null && exists && table.snapshot(SUPERSEDED).snapshotId() != held) {
-      table.manageSnapshots().replaceBranch(SUPERSEDED, held).commit();
-    } else if (held != null && !exists) {
-      table.manageSnapshots().createBranch(SUPERSEDED, held).commit();
-    }
+    Drafts.point(table, SUPERSEDED, held);
     if (Stream.concat(added.stream(), removed.stream()).noneMatch(StoredFile::superseded)) {
       return held;
     }
