@@ -1,5 +1,8 @@
 package dev.sluice;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import dev.sluice.read.PlainLocalFileSystem;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -26,7 +29,10 @@ public final class FaultyDisk extends LocalFileSystem {
   public static final int KILLED = 137;
   public static final String SETTING = "spark.hadoop.fs.file.impl";
 
-  private static volatile Hook hook = killer(System.getProperty("faulty.kill", ""));
+  /** By the folder whose calls they hear of. */
+  private static final Map<String, Hook> HOOKS = new ConcurrentHashMap<>();
+
+  private static final Hook KILLER = killer(System.getProperty("faulty.kill", ""));
 
   /** Hears of each call, such as "create /a/b", before it happens; of "closed" afterwards. */
   public interface Hook {
@@ -42,16 +48,22 @@ public final class FaultyDisk extends LocalFileSystem {
   /** Does work while the driver and the tasks of the shared Spark application use this disk. */
   public static <T> T during(TestProject project, Hook faults, Supplier<T> work) {
     Configuration tasks = project.spark().sparkContext().hadoopConfiguration();
-    String usual = tasks.get("fs.file.impl");
-    tasks.set("fs.file.impl", FaultyDisk.class.getName());
-    System.setProperty(SETTING, FaultyDisk.class.getName());
-    hook = faults;
+    String folder = project.path("") + "/";
+    synchronized (FaultyDisk.class) {
+      HOOKS.put(folder, faults);
+      tasks.set("fs.file.impl", FaultyDisk.class.getName());
+      System.setProperty(SETTING, FaultyDisk.class.getName());
+    }
     try {
       return work.get();
     } finally {
-      hook = call -> {};
-      System.clearProperty(SETTING);
-      tasks.set("fs.file.impl", usual);
+      synchronized (FaultyDisk.class) {
+        HOOKS.remove(folder);
+        if (HOOKS.isEmpty()) {
+          System.clearProperty(SETTING);
+          PlainLocalFileSystem.settings().forEach(tasks::set);
+        }
+      }
     }
   }
 
@@ -96,7 +108,13 @@ public final class FaultyDisk extends LocalFileSystem {
   }
 
   private static void tell(String operation, Path path) throws IOException {
-    hook.on(operation + " " + path.toUri().getPath());
+    String file = path.toUri().getPath();
+    KILLER.on(operation + " " + file);
+    for (Map.Entry<String, Hook> hook : HOOKS.entrySet()) {
+      if (file.startsWith(hook.getKey())) {
+        hook.getValue().on(operation + " " + file);
+      }
+    }
   }
 
   private static final class Disk extends RawLocalFileSystem {

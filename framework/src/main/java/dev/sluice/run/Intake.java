@@ -43,16 +43,12 @@ final class Intake {
   Intake(
       Source source,
       Ledger ledger,
-      Optional<Expiry> expiry,
+      java.util.function.Predicate<Ledger.Entry> expired,
       List<RawFile> listing,
       RunOptions.Missing decision,
       boolean reread,
       boolean redefined) {
-    this.expired =
-        file ->
-            decision != RunOptions.Missing.FORGET
-                && !source.latestOnly()
-                && expiry.filter(known -> known.covers(source.name(), file)).isPresent();
+    this.expired = expired;
     this.source = source;
     this.ledger = ledger;
     this.changes = FileChanges.between(ledger, listing);

@@ -91,6 +91,7 @@ final class JobRun implements Attempt {
           spark,
           () -> {
             Optional<Layout> rearrangement = reason.flatMap(why -> build.rearrangement(compiled));
+            Retention.requireBarredDays(run.options(), job, live, rearrangement.orElse(compiled.layout()));
             if (rearrangement.isEmpty()) {
               return write(spark, build, compiled, reason);
             }
@@ -189,6 +190,9 @@ final class JobRun implements Attempt {
             checks);
       }
       List<String> partitions = List.copyOf(write.changedPartitions());
+      if (live.isEmpty()) {
+        write.succeed(formerView);
+      }
       formerView.ifPresent(view -> run.workspace().warehouse().views().drop(job.name()));
       String why = reason.map(news -> explain(news, build.scope(spark, compiled))).orElse("");
       write.commit(
@@ -214,6 +218,7 @@ final class JobRun implements Attempt {
   /** Whatever came of files that changed meanwhile, or of a table that did, does not count. */
   private RowCounts writeFiles(
       SparkSession spark, Build build, CompiledJob compiled, PendingWrite write) {
+    Retention.admit(run.options(), job, write);
     build.rawFiles().keySet().forEach(source -> run.workspace().sources().staleness(source).ifPresent(warnings::add));
     RowCounts rows;
     try {
@@ -224,9 +229,7 @@ final class JobRun implements Attempt {
       throw e;
     }
     run.listings().requireSteady(job.name(), build.rawFiles(), warnings);
-    if (job.watch().retention().isEmpty() && run.options().fullRefresh()) {
-      write.forgetExpiredDays();
-    }
+    
     Map<Boolean, List<StoredFile>> expired =
         write.dropExpired().stream().collect(Collectors.partitioningBy(StoredFile::superseded));
     return rows.filtering(

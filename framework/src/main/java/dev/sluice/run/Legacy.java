@@ -1,75 +1,56 @@
 package dev.sluice.run;
 
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
-
-import dev.sluice.plan.Days;
-import dev.sluice.plan.Partition;
-import dev.sluice.project.Source;
-import dev.sluice.project.TableName;
-import dev.sluice.report.TextReport;
-import dev.sluice.store.StoredFile;
-import dev.sluice.store.StoredTable;
+import java.util.ArrayList;
+import org.apache.spark.sql.Dataset;
+import dev.sluice.store.Expiry;
 import dev.sluice.transform.Layout;
+import java.util.List;
+import java.util.Optional;
+import dev.sluice.plan.Partition;
 import dev.sluice.transform.PartitionProof;
 import dev.sluice.transform.PartitionSet;
-import java.time.LocalDate;
-import java.util.Collections;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import org.apache.spark.sql.Row;
 import java.util.Set;
-import java.util.TreeMap;
+import dev.sluice.project.Source;
 import org.apache.spark.sql.SparkSession;
+import dev.sluice.store.StoredFile;
+import dev.sluice.store.StoredTable;
+import dev.sluice.project.TableName;
+import dev.sluice.report.TextReport;
+import dev.sluice.plan.Trees;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 
 /**
- * The partitions of a {@code table} job that go back to days which retention has removed from its
- * inputs. No run could build them again, so none replaces them unless the user says so.
+ * What a table holds of days that retention has removed from its inputs. No run could build that
+ * again, so none replaces it unless the user says so.
  */
 final class Legacy {
   private static final int NAMED = 3;
 
   private final ModelBuild build;
-  private final Layout layout;
   private final RunOptions.Missing decision;
-  private final Map<TableName, Days> lost = new TreeMap<>();
+  private final List<Lost> lost = new ArrayList<>();
 
-  Legacy(ModelBuild build, Layout layout, Optional<Source.OnMissing> onMissing) {
+  /** Days that an input lost after the table had last been built from nothing. */
+  private record Lost(TableName input, Expiry.Loss loss) {}
+
+  Legacy(ModelBuild build, Optional<Source.OnMissing> onMissing) {
     this.build = build;
-    this.layout = layout;
-    RunOptions.Missing given = build.run().options().missing();
-    this.decision =
-        given != RunOptions.Missing.UNDECIDED || onMissing.isEmpty()
-            ? given
-            : onMissing.get() == Source.OnMissing.KEEP
-                ? RunOptions.Missing.KEEP
-                : RunOptions.Missing.FORGET;
-    List<String> notes =
-        build
-            .live()
-            .flatMap(StoredTable::state)
-            .map(state -> state.consumed().batches())
-            .orElse(List.of());
+    if (build.run().options().givesUpExpired(build.job().name())) {
+      this.decision = RunOptions.Missing.FORGET;
+    } else if (build.run().options().missing() == RunOptions.Missing.KEEP) {
+      this.decision = RunOptions.Missing.KEEP;
+    } else {
+      this.decision =
+          onMissing.map(choice -> choice == Source.OnMissing.KEEP ? RunOptions.Missing.KEEP : RunOptions.Missing.FORGET).orElse(RunOptions.Missing.UNDECIDED);
+    }
+    Optional<StoredTable> live = build.live().filter(table -> !table.files().isEmpty());
+    List<String> notes = live.flatMap(StoredTable::state).map(state -> state.consumed().batches()).orElse(List.of());
     build.note(notes);
-    if (build.live().filter(table -> !table.files().isEmpty()).isPresent()) {
-      build
-          .inputs()
-          .expiredDays()
-          .forEach(
-              (input, days) -> {
-                LocalDate first =
-                    notes.stream()
-                        .filter(note -> note.startsWith(input + " "))
-                        .map(
-                            note ->
-                                LocalDate.parse(note.substring(note.indexOf(' ') + 1)).plusDays(1))
-                        .findFirst()
-                        .orElse(days.first());
-                if (!first.isAfter(days.last())) {
-                  lost.put(
-                      input, new Days(Collections.max(List.of(first, days.first())), days.last()));
-                }
-              });
+    if (live.isPresent()) {
+      build.inputs().losses().forEach((input, losses) -> losses.forEach(loss -> add(input, loss, notes)));
     }
   }
 
@@ -78,50 +59,34 @@ final class Legacy {
     return decision == RunOptions.Missing.FORGET && !lost.isEmpty();
   }
 
-  /**
-   * Notes that the table is built from its inputs as they are, so it owes nothing to what they
-   * lost.
-   */
+  /** Notes that the table is built from its inputs as they are, so it owes nothing to what they lost. */
   void startAfresh() {
-    build.note(
-        build.inputs().expiredDays().entrySet().stream()
-            .map(input -> input.getKey() + " " + input.getValue().last())
-            .toList());
+    List<String> notes = new ArrayList<>();
+    build.inputs().losses().forEach((input, losses) -> losses.forEach(loss -> notes.add(subject(input, loss) + loss.last())));
+    build.note(notes);
   }
 
   /**
    * The live partitions that a run must leave as they are.
    *
    * @param rebuilt those that the run would write; nothing for all
+   * @param remarks takes what the user should know
    * @throws Blocked if it has news for one of them, and the user has not chosen
    */
-  Set<Partition> spared(SparkSession spark, Optional<PartitionSet> rebuilt) {
+  Set<Partition> spared(SparkSession spark, Layout layout, Optional<PartitionSet> rebuilt, List<String> remarks) {
     if (lost.isEmpty() || isGivenUp()) {
       return Set.of();
     }
     StoredTable live = build.live().orElseThrow();
-    if (layout.partitionBy().isEmpty()
-        || !layout.partitionBy().equals(live.layout().partitionBy())) {
-      throw choice("would be built again as a whole", false);
-    }
-    PartitionProof proof = build.inputs().proof(spark, layout);
-    PartitionSet derived = new PartitionSet(layout);
-    PartitionSet living = new PartitionSet(layout);
-    lost.forEach(
-        (input, days) -> {
-          if (proof.obstacle(input).isPresent()) {
-            throw choice("would be built again as a whole", false);
-          }
-          derived.addAll(proof.derivedFrom(input, days));
-          living.addAll(proof.affectedBy(input, build.inputs().partitions(input)));
-        });
-    Set<Partition> held =
-        live.files().stream().map(StoredFile::partition).filter(derived::contains).collect(toSet());
+    Traces traces =
+        Optional.of(layout)
+            .filter(same -> !layout.partitionBy().isEmpty() && layout.partitionBy().equals(live.layout().partitionBy()))
+            .flatMap(same -> trace(spark, layout))
+            .orElseThrow(() -> choice("would be built again as a whole", false));
+    Set<Partition> held = live.files().stream().map(StoredFile::partition).filter(traces.derived()::contains).collect(toSet());
     List<String> outdated =
         held.stream()
-            .filter(
-                partition ->
-                    build.inputs().isRedefined() || rebuilt.orElse(living).contains(partition))
+            .filter(partition -> build.inputs().isRedefined() || rebuilt.orElse(traces.living()).contains(partition))
             .map(layout::name)
             .sorted()
             .toList();
@@ -131,23 +96,65 @@ final class Legacy {
     }
     if (!outdated.isEmpty() && decision != RunOptions.Missing.KEEP) {
       throw choice("would build " + TextReport.some(outdated, NAMED) + " again", true);
+    } else if (!outdated.isEmpty()) {
+      remarks.add(TextReport.some(outdated, NAMED) + " stayed as before, and so out of date, since retention has removed input of theirs.");
     }
     return held;
   }
 
+  /** Blocks a merge whose query sums up, unless no key goes back both to lost days and to others. */
+  void requireWholeGroups(SparkSession spark, Layout byKey, Dataset<Row> rows) {
+    if (build.kept().isEmpty() || isGivenUp()) {
+      startAfresh();
+    } else if (!lost.isEmpty()
+        && Trees.anyExpression(rows.queryExecution().analyzed(), AggregateExpression.class::isInstance)
+        && trace(spark, byKey).filter(traces -> !traces.derived().overlaps(traces.living())).isEmpty()) {
+      throw choice("could replace an aggregate by a part of it", false);
+    }
+  }
+
+  /** The partitions that lost days have gone into, and those that the others have. */
+  private record Traces(PartitionSet derived, PartitionSet living) {}
+
+  private Optional<Traces> trace(SparkSession spark, Layout layout) {
+    PartitionProof proof = build.inputs().proof(spark, layout);
+    Traces traces = new Traces(new PartitionSet(layout), new PartitionSet(layout));
+    for (Lost days : lost) {
+      Optional<Integer> place = build.inputs().layout(days.input()).flatMap(days.loss()::place);
+      if (place.isEmpty() || proof.obstacle(days.input()).isPresent()) {
+        return Optional.empty();
+      }
+      traces.derived().addAll(proof.derivedFrom(days.input(), place.get(), days.loss().days()));
+      traces.living().addAll(proof.affectedBy(days.input(), build.inputs().partitions(days.input())));
+    }
+    return Optional.of(traces);
+  }
+
+  private void add(TableName input, Expiry.Loss loss, List<String> notes) {
+    String subject = subject(input, loss);
+    int first =
+        notes.stream()
+            .filter(note -> note.startsWith(subject))
+            .map(note -> Math.max(loss.first(), Integer.parseInt(note.substring(subject.length())) + 1))
+            .findFirst()
+            .orElse(loss.first());
+    if (first <= loss.last()) {
+      lost.add(new Lost(input, new Expiry.Loss(loss.column(), first, loss.last(), loss.barred())));
+    }
+  }
+
+  private static String subject(TableName input, Expiry.Loss loss) {
+    return input + " " + loss.column() + " until=";
+  }
+
   private Blocked choice(String consequence, boolean canKeep) {
     return new Blocked(
-        "it "
-            + consequence
-            + ", and retention has removed days that it was built from ("
-            + lost.entrySet().stream()
-                .map(input -> input.getValue() + " of " + input.getKey())
-                .collect(joining(", "))
-            + "). To give up what it holds of them, run with --forget-missing or give the job"
-            + " on-missing = remove. "
+        "it " + consequence + ", and retention has removed days that it was built from ("
+            + lost.stream().map(days -> days.loss().days() + " of " + days.input()).collect(joining(", "))
+            + "). To give up what it holds of them, run with --forget-missing --select " + build.job().name()
+            + ", or give the job on-missing = remove. "
             + (canKeep
-                ? "To leave those partitions as they are, run with --keep-missing or give it"
-                    + " on-missing = keep."
+                ? "To leave those partitions as they are, run with --keep-missing or give it on-missing = keep."
                 : "To keep that, build it from a table that keeps every day."));
   }
 }

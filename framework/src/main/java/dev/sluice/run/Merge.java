@@ -1,5 +1,10 @@
 package dev.sluice.run;
 
+import org.apache.spark.sql.Dataset;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.Row;
+import dev.sluice.project.Source;
 import dev.sluice.project.Job;
 import dev.sluice.project.Located;
 import dev.sluice.project.Section;
@@ -9,9 +14,9 @@ import java.util.List;
 import org.apache.spark.sql.SparkSession;
 
 /** {@code strategy = merge}: each row replaces the stored one with its key. */
-record Merge(List<Located> key) implements Incremental {
+record Merge(List<Located> key, Optional<Source.OnMissing> onMissing) implements Incremental {
   static Merge read(Section section) {
-    return new Merge(Upsert.readKey(section));
+    return new Merge(Upsert.readKey(section), section.choice("on-missing", Map.of("remove", Source.OnMissing.REMOVE)));
   }
 
   @Override
@@ -40,7 +45,9 @@ record Merge(List<Located> key) implements Incremental {
               .kept()
               .filter(live -> build.inputs().isRedefined())
               .ifPresent(live -> Upsert.requireUnique(live.read(spark), names, "the table's"));
-          write.write(build.rows(spark, layout));
+          Dataset<Row> rows = build.rows(spark, layout);
+          new Legacy(build, onMissing).requireWholeGroups(spark, new Layout(layout.schema(), names), rows);
+          write.write(rows);
           Upsert.requireUnique(write.read(spark, write.addedFiles()), names, "its");
           return build.kept().map(live -> Upsert.displace(spark, live, write, names)).orElse(0L);
         });

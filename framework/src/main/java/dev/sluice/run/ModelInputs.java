@@ -98,8 +98,7 @@ final class ModelInputs {
         parts.add(project.source(name).format().definition());
         addSource(
             project.source(name),
-            ledgers.getOrDefault(name.toString(), Ledger.EMPTY),
-            live.map(StoredTable::expiry));
+            ledgers.getOrDefault(name.toString(), Ledger.EMPTY));
       } else if (project.job(name).inlined()) {
         parts.add(name + " " + logic(run, project.job(name)));
       } else {
@@ -127,11 +126,11 @@ final class ModelInputs {
   }
 
   /** For the input tables that retention has removed days from, those days. */
-  SortedMap<TableName, Days> expiredDays() {
-    SortedMap<TableName, Days> days = new TreeMap<>();
-    tables.forEach(
-        (name, table) -> table.expiry().days().ifPresent(expired -> days.put(name, expired)));
-    return days;
+  SortedMap<TableName, List<Expiry.Loss>> losses() {
+    SortedMap<TableName, List<Expiry.Loss>> losses = new TreeMap<>();
+    tables.forEach((name, table) -> losses.put(name, table.expiry().losses()));
+    losses.values().removeIf(List::isEmpty);
+    return losses;
   }
 
   /** Why the rows can differ from last time, if they can. */
@@ -304,10 +303,10 @@ final class ModelInputs {
     return run.workspace().sources().columns(spark, source.source(), source.files());
   }
 
-  private void addSource(Source source, Ledger ledger, Optional<Expiry> expiry) {
+  private void addSource(Source source, Ledger ledger) {
     List<RawFile> files = run.listings().of(source, ledger);
     Intake intake =
-        new Intake(source, ledger, expiry, files, run.options().missing(), false, false);
+        new Intake(source, ledger, file -> false, files, run.options().missing(), false, false);
     sources.put(source.name(), new RawInput(source, files, intake));
     intake.news().ifPresent(news -> changes.put(source.name(), new Change(news, Optional.empty())));
   }

@@ -102,7 +102,7 @@ final class Monitors {
                               none(
                                   "retention",
                                   "partition older than " + limit,
-                                  expired(found, limit)))));
+                                  expired(job, found, limit)))));
     }
     return results;
   }
@@ -161,8 +161,8 @@ final class Monitors {
     return results;
   }
 
-  private List<String> expired(StoredTable table, Span limit) {
-    return Retention.overdue(table, limit, run.clock()).stream()
+  private List<String> expired(Job job, StoredTable table, Span limit) {
+    return Retention.overdue(job, table, limit, run.clock()).stream()
         .map(table.layout()::name)
         .sorted()
         .toList();

@@ -1,5 +1,6 @@
 package dev.sluice.run;
 
+import dev.sluice.store.Expiry;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.plan.Days;
@@ -57,7 +58,7 @@ record Overwrite(int lookback) implements Incremental {
   @Override
   public boolean obeysFullRefresh(ModelBuild build) {
     return build.isNamed()
-        || (build.inputs().isTimeless() && build.inputs().expiredDays().isEmpty());
+        || (build.inputs().isTimeless() && build.inputs().losses().isEmpty());
   }
 
   @Override
@@ -95,16 +96,14 @@ record Overwrite(int lookback) implements Incremental {
   private static Set<Partition> spared(
       PartitionSet window, ModelBuild build, Layout layout, List<String> warnings) {
     long lastLost =
-        build.inputs().expiredDays().values().stream()
-            .mapToLong(days -> days.last().toEpochDay())
-            .max()
+        build.inputs().losses().values().stream().flatMap(List::stream).mapToLong(Expiry.Loss::last).max()
             .orElse(Long.MIN_VALUE);
     Set<Partition> spared =
         build.kept().orElseThrow().files().stream()
             .map(StoredFile::partition)
             .filter(
                 partition ->
-                    build.run().options().missing() != RunOptions.Missing.FORGET
+                    !build.run().options().givesUpExpired(build.job().name())
                         && window.contains(partition))
             .filter(
                 partition ->
@@ -117,7 +116,7 @@ record Overwrite(int lookback) implements Incremental {
           "its days up to "
               + LocalDate.ofEpochDay(lastLost)
               + " stay as they are, since retention has removed their input."
-              + " --forget-missing replaces them all the same.");
+              + " --forget-missing --select " + build.job().name() + " replaces them all the same.");
     }
     return spared;
   }

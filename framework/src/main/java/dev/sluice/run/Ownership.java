@@ -59,7 +59,7 @@ public final class Ownership {
     return Stream.of(Zone.STAGED, Zone.PUBLISHED)
         .flatMap(zone -> warehouse.list(zone).stream())
         .filter(wanted)
-        .filter(name -> owner(warehouse, name).filter(warehouse.owner()::isSameAs).isPresent())
+        .filter(warehouse::owns)
         .toList();
   }
 
@@ -95,10 +95,10 @@ public final class Ownership {
         || table.orElseThrow().ledgers().values().stream()
             .flatMap(ledger -> ledger.files().stream())
             .anyMatch(Ledger.Entry::missing)
-        || !table.get().expiry().rawBefore().isEmpty()
+        || table.get().expiry().rawBefore() != null
         || run.workspace().graph().reads(job.name()).stream()
             .flatMap(input -> run.workspace().warehouse().find(input).stream())
-            .anyMatch(input -> input.expiry().days().isPresent())) {
+            .anyMatch(input -> !input.expiry().losses().isEmpty())) {
       throw new Blocked(
           "it was built as "
               + kind

@@ -1,5 +1,6 @@
 package dev.sluice.run;
 
+import dev.sluice.project.Model;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -102,7 +103,7 @@ final class RawRetention {
           throw new IllegalStateException(
               reader + " was rolled back meanwhile, so no file was deleted.");
         }
-        workspace.warehouse().revisions(table).expireRawFiles(source.name(), newest + 1);
+        workspace.warehouse().revisions(table).expireRawFiles(newest + 1);
       }
     }
   }
@@ -198,7 +199,7 @@ final class RawRetention {
     }
     return readers.stream()
         .filter(
-            job -> !source.latestOnly() && Set.of("table", "view", "snapshot").contains(job.kind()))
+            job -> !source.latestOnly() && job.body() instanceof Model && !job.isEphemeral())
         .map(job -> "since " + job.name() + " reads them all each time. Let it read a staging job")
         .findFirst();
   }

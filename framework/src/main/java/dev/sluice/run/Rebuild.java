@@ -1,5 +1,7 @@
 package dev.sluice.run;
 
+import java.util.ArrayList;
+import java.util.List;
 import dev.sluice.plan.Days;
 import dev.sluice.plan.Partition;
 import dev.sluice.project.Section;
@@ -58,9 +60,9 @@ record Rebuild(Optional<Source.OnMissing> onMissing) implements Materialization 
   @Override
   public Step step(ModelBuild build, SparkSession spark, Layout layout) {
     ModelInputs inputs = build.inputs();
-    Legacy legacy = new Legacy(build, layout, onMissing);
+    Legacy legacy = new Legacy(build, onMissing);
     if (build.kept().isEmpty() || layout.partitionBy().isEmpty()) {
-      return everything("", build, spark, legacy);
+      return everything("", build, spark, layout, legacy);
     }
     Optional<String> doubt =
         inputs
@@ -84,7 +86,7 @@ record Rebuild(Optional<Source.OnMissing> onMissing) implements Materialization 
                                     + " is not one of single partitions")
                         .findFirst());
     if (doubt.isPresent()) {
-      return everything(doubt.get(), build, spark, legacy);
+      return everything(doubt.get(), build, spark, layout, legacy);
     }
     PartitionProof proof = inputs.proof(spark, layout);
     Optional<String> obstacle =
@@ -92,7 +94,7 @@ record Rebuild(Optional<Source.OnMissing> onMissing) implements Materialization 
             .flatMap(input -> proof.obstacle(input).stream())
             .findFirst();
     if (obstacle.isPresent()) {
-      return everything(obstacle.get(), build, spark, legacy);
+      return everything(obstacle.get(), build, spark, layout, legacy);
     }
     PartitionSet partitions =
         PartitionSet.of(build.run().options().backfill().stream().flatMap(Days::stream), layout);
@@ -101,10 +103,12 @@ record Rebuild(Optional<Source.OnMissing> onMissing) implements Materialization 
         .forEach(
             (input, change) ->
                 partitions.addAll(proof.affectedBy(input, change.partitions().orElseThrow())));
-    Set<Partition> spared = legacy.spared(spark, Optional.of(partitions));
+    List<String> remarks = new ArrayList<>();
+    Set<Partition> spared = legacy.spared(spark, layout, Optional.of(partitions), remarks);
     return new Step(
         "only the partitions that this can affect",
         (write, warnings) -> {
+          warnings.addAll(remarks);
           build.replace(
               partitions,
               spared,
@@ -119,8 +123,9 @@ record Rebuild(Optional<Source.OnMissing> onMissing) implements Materialization 
         });
   }
 
-  private static Step everything(String why, ModelBuild build, SparkSession spark, Legacy legacy) {
-    Set<Partition> spared = legacy.spared(spark, Optional.empty());
+  private static Step everything(String why, ModelBuild build, SparkSession spark, Layout layout, Legacy legacy) {
+    List<String> remarks = new ArrayList<>();
+    Set<Partition> spared = legacy.spared(spark, layout, Optional.empty(), remarks);
     if (spared.isEmpty()) {
       legacy.startAfresh();
     }
@@ -131,7 +136,7 @@ record Rebuild(Optional<Source.OnMissing> onMissing) implements Materialization 
     return new Step(
         why.isEmpty() ? (spared.isEmpty() ? "" : all) : all + ", because " + why,
         (write, warnings) -> {
-          Layout layout = write.layout();
+          warnings.addAll(remarks);
           write.removeEverything();
           write.write(ModelBuild.outside(spared, build.rows(spark, layout), layout));
           if (spared.isEmpty()) {

@@ -1,5 +1,18 @@
 package dev.sluice.run;
 
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import dev.sluice.project.Model;
+import java.util.regex.Pattern;
+import dev.sluice.store.PendingWrite;
+import dev.sluice.project.StagedColumn;
+import java.time.temporal.ChronoField;
+import java.time.temporal.IsoFields;
+import java.time.Period;
+import java.time.temporal.TemporalField;
+import java.time.temporal.WeekFields;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.plan.Partition;
@@ -23,6 +36,16 @@ import java.util.Set;
 
 /** Removes the partitions and rejects of a job that are older than it keeps them. */
 final class Retention {
+  private static final List<LongPeriod> PERIODS =
+      List.of(
+          new LongPeriod("year|'yy(yy)?'", ChronoField.DAY_OF_YEAR, Period.ofYears(1)),
+          new LongPeriod("quarter", IsoFields.DAY_OF_QUARTER, Period.ofMonths(3)),
+          new LongPeriod("month|'mm'|'mon'", ChronoField.DAY_OF_MONTH, Period.ofMonths(1)),
+          new LongPeriod("week", ChronoField.DAY_OF_WEEK, Period.ofWeeks(1)),
+          new LongPeriod("week", WeekFields.SUNDAY_START.dayOfWeek(), Period.ofWeeks(1)));
+
+  private record LongPeriod(String words, TemporalField dayOfPeriod, Period length) {}
+
   private final Run run;
   private final Warehouse warehouse;
   private final Upkeep upkeep;
@@ -33,20 +56,61 @@ final class Retention {
     this.upkeep = upkeep;
   }
 
-  /**
-   * A table's partitions whose day is older than the limit. A day has expired once all of it has.
-   */
-  static Set<Partition> overdue(StoredTable table, Span limit, RunClock clock) {
+  /** A table's partitions that are wholly older than the limit. */
+  static Set<Partition> overdue(Job job, StoredTable table, Span limit, RunClock clock) {
     Layout layout = table.layout();
-    long firstKept =
-        LocalDate.ofInstant(clock.now().minus(limit.duration()), clock.zone()).toEpochDay();
-    return table.files().stream()
+    Map<Partition, LocalDate> dates = new HashMap<>();
+    table.files().stream()
         .map(StoredFile::partition)
         .distinct()
-        .filter(
-            partition ->
-                PartitionSet.dayOf(layout, partition).filter(day -> day < firstKept).isPresent())
-        .collect(toSet());
+        .forEach(partition -> PartitionSet.dayOf(layout, partition).ifPresent(day -> dates.put(partition, LocalDate.ofEpochDay(day))));
+    Period period = period(job, PartitionSet.dayColumn(layout).orElse(""), dates.values());
+    LocalDate firstKept = LocalDate.ofInstant(clock.now().minus(limit.duration()), clock.zone());
+    dates.values().removeIf(start -> start.plus(period).isAfter(firstKept));
+    return dates.keySet();
+  }
+
+  /** Blocks if expired days could come back, since their column no longer partitions the table. */
+  static void requireBarredDays(RunOptions options, Job job, Optional<StoredTable> live, Layout layout) {
+    live.stream()
+        .flatMap(table -> table.expiry().losses().stream())
+        .filter(loss -> loss.barred() && loss.place(layout).isEmpty())
+        .filter(loss -> !options.fullRefresh() || !options.selection().names(job.name()))
+        .findFirst()
+        .ifPresent(
+            loss -> {
+              throw new Blocked(
+                  "retention has removed its days up to " + loss.days().last() + " by " + loss.column()
+                      + ", which no longer partitions it, so they could come back. Keep that column in partition-by,"
+                      + " or allow it with --full-refresh --select " + job.name() + ".");
+            });
+  }
+
+  /** A full refresh writes expired days again, if retention no longer applies to them. */
+  static void admit(RunOptions options, Job job, PendingWrite write) {
+    if (options.fullRefresh()) {
+      write.lift(loss -> job.watch().retention().isEmpty() || loss.place(write.layout()).isEmpty());
+    }
+  }
+
+  /**
+   * The time that each date stands for. It is more than a day if the column's name or the job's SQL
+   * speaks of such a period, and each date is the first day of one.
+   */
+  private static Period period(Job job, String column, Collection<LocalDate> dates) {
+    String text = column;
+    if (job.body() instanceof Staging staging) {
+      text += staging.columns().stream().filter(own -> own.name().equalsIgnoreCase(column)).map(StagedColumn::definition).toList();
+    } else if (((Model) job.body()).logic() instanceof Model.Select select) {
+      text += select.whole().text();
+    }
+    String words = text.toLowerCase(Locale.ROOT);
+    return PERIODS.stream()
+        .filter(period -> Pattern.compile(period.words()).matcher(words).find())
+        .filter(period -> dates.stream().allMatch(date -> date.get(period.dayOfPeriod()) == 1))
+        .map(LongPeriod::length)
+        .findFirst()
+        .orElse(Period.ofDays(1));
   }
 
   /** Returns what was removed, if anything was. */
@@ -60,7 +124,7 @@ final class Retention {
     if (PartitionSet.dayColumn(layout).isEmpty()) {
       warnings.add("retention counts days, and the table is not partitioned by a date.");
     }
-    Set<Partition> overdue = overdue(table, job.watch().retention().get(), run.clock());
+    Set<Partition> overdue = overdue(job, table, job.watch().retention().get(), run.clock());
     if (overdue.isEmpty()) {
       return Optional.empty();
     }

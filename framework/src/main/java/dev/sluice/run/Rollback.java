@@ -1,5 +1,8 @@
 package dev.sluice.run;
 
+import dev.sluice.transform.Layout;
+import dev.sluice.plan.Partition;
+import dev.sluice.store.StoredFile;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.plan.FileChanges;
@@ -113,7 +116,8 @@ public final class Rollback {
     return JobReport.of(
         name,
         JobReport.Status.WRITTEN,
-        (remains ? "as it was" : "not built, as") + " before the run " + planned.runId());
+        (remains ? "as it was" : "not built, as") + " before the run " + planned.runId()
+            + (Stream.ofNullable(workspace.project().jobs().get(name)).allMatch(job -> job.exports().isEmpty()) ? "" : "; its exports follow at the next run"));
   }
 
   private Stream<Write> writes(TableName name) {
@@ -157,13 +161,15 @@ public final class Rollback {
     if (!table.past().has(write.before())) {
       throw refusal(table.name(), "its earlier version has expired.");
     }
-    List<String> deleted = deletedRawFiles(table, table.past().at(write.before()));
-    if (!deleted.isEmpty() && run.options().missing() != RunOptions.Missing.FORGET) {
-      throw refusal(
-          table.name(),
-          "retention has deleted raw files that the run consumed ("
-              + TextReport.some(deleted, 3)
-              + "), so their rows exist nowhere else. To give them up, add --forget-missing.");
+    Optional<StoredTable> earlier = table.past().at(write.before());
+    if (run.options().missing() != RunOptions.Missing.FORGET) {
+      List<String> deleted = Stream.concat(deletedRawFiles(table, earlier), expiredInputs(table, earlier)).toList();
+      if (!deleted.isEmpty()) {
+        throw refusal(
+            table.name(),
+            "retention has removed input that the run consumed (" + TextReport.some(deleted, 3)
+                + "), so its rows exist nowhere else. To give them up, add --forget-missing.");
+      }
     }
     return () -> {
       warehouse.revisions(table).rollBack(write.before(), run.id());
@@ -197,29 +203,39 @@ public final class Rollback {
                         first -> warehouse.revisions(rejects).rollBack(first.before(), run.id())));
   }
 
-  private List<String> deletedRawFiles(StoredTable table, Optional<StoredTable> earlier) {
+  /** A file counts from when the table was told of its deletion, even if it is still there. */
+  private static Stream<String> deletedRawFiles(StoredTable table, Optional<StoredTable> earlier) {
     Expiry expiry = table.expiry();
-    if (expiry.rawBefore().isEmpty()) {
-      return List.of();
-    }
-    Map<String, Ledger> ledgers = table.ledgers();
-    Map<String, Ledger> before = earlier.map(StoredTable::ledgers).orElse(Map.of());
-    List<String> deleted = new ArrayList<>();
-    for (Source source : workspace.project().sources().values()) {
-      Ledger ledger = ledgers.get(source.name().toString());
-      if (ledger != null) {
-        Set<Ledger.Entry> known =
-            before.getOrDefault(source.name().toString(), Ledger.EMPTY).files().stream()
-                .map(file -> file.with(false, false))
-                .collect(toSet());
-        FileChanges.between(ledger, workspace.sources().list(source)).missingWithRows().stream()
-            .filter(
-                file ->
-                    expiry.covers(source.name(), file) && !known.contains(file.with(false, false)))
-            .forEach(file -> deleted.add(file.path()));
-      }
-    }
-    return deleted;
+    Set<Ledger.Entry> known = earlier.stream().flatMap(Rollback::consumed).collect(toSet());
+    return consumed(table).filter(file -> file.records() > 0 && expiry.covers(file) && !known.contains(file)).map(Ledger.Entry::path);
+  }
+
+  private static Stream<Ledger.Entry> consumed(StoredTable table) {
+    return table.ledgers().values().stream().flatMap(ledger -> ledger.files().stream()).map(file -> file.with(false, false));
+  }
+
+  /** The partitions of input tables that were news to the write, and that have expired since. */
+  private Stream<String> expiredInputs(StoredTable table, Optional<StoredTable> earlier) {
+    Map<String, Long> before = earlier.flatMap(StoredTable::state).map(state -> state.consumed().inputs()).orElse(Map.of());
+    List<String> expired = new ArrayList<>();
+    table.state().orElseThrow().consumed().inputs()
+        .forEach(
+            (name, version) ->
+                TableName.parse(name)
+                    .flatMap(warehouse::find)
+                    .flatMap(input -> input.past().at(version))
+                    .ifPresent(
+                        input -> {
+                          Layout layout = input.layout();
+                          Expiry expiry = input.expiry();
+                          Optional<Set<Partition>> news = Optional.ofNullable(before.get(name)).flatMap(input::changedSince);
+                          input.files().stream()
+                              .map(StoredFile::partition)
+                              .distinct()
+                              .filter(partition -> expiry.covers(layout, partition) && news.stream().allMatch(some -> some.contains(partition)))
+                              .forEach(partition -> expired.add(layout.name(partition) + " of " + name));
+                        }));
+    return expired.stream();
   }
 
   private static InvalidProjectException laterRun(TableName table, String runId) {

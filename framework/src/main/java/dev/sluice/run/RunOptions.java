@@ -1,5 +1,6 @@
 package dev.sluice.run;
 
+import dev.sluice.project.TableName;
 import dev.sluice.plan.Days;
 import dev.sluice.plan.RunClock;
 import dev.sluice.plan.Selection;
@@ -30,6 +31,11 @@ public record RunOptions(
 
   public RunOptions with(Selection jobs, boolean refresh) {
     return new RunOptions(jobs, clock, backfill, threads, refresh, missing, jars);
+  }
+
+  /** What retention has left of a job's input is given up only for a job that the user names. */
+  boolean givesUpExpired(TableName job) {
+    return missing == Missing.FORGET && selection.names(job);
   }
 
   RunOptions with(Missing decision) {

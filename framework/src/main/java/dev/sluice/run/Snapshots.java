@@ -24,7 +24,7 @@ import org.apache.spark.sql.types.StructField;
 
 /** {@code snapshot}: keeps every version of each key, with the time for which it was current. */
 record Snapshots(
-    List<Located> key, Optional<Located> updatedAt, OnDelete onDelete, Optional<Located> seed)
+    List<Located> key, Optional<Located> updatedAt, Optional<OnDelete> onDelete, Optional<Located> seed)
     implements Materialization {
   private static final String FROM = Versions.FROM;
   private static final String TO = Versions.TO;
@@ -41,7 +41,7 @@ record Snapshots(
     return new Snapshots(
         Upsert.readKey(section),
         section.located("updated-at"),
-        section.choice("on-delete", OnDelete.class).orElse(OnDelete.CLOSE),
+        section.choice("on-delete", OnDelete.class),
         section.located("seed"));
   }
 
@@ -60,8 +60,7 @@ record Snapshots(
     return "snapshot "
         + Located.texts(key)
         + updatedAt.map(Located::text).orElse("")
-        + " "
-        + onDelete;
+        + " " + onDelete.orElse(OnDelete.CLOSE);
   }
 
   @Override
@@ -141,13 +140,7 @@ record Snapshots(
           if (build.kept().isPresent() && build.inputs().isRedefined()) {
             Versions.requireSound(history, names, "the table is no history");
           }
-          if (onDelete == OnDelete.CLOSE
-              && !build.job().allowEmpty()
-              && rows.isEmpty()
-              && !history.where(functions.col(TO).isNull()).isEmpty()) {
-            throw new Blocked(
-                "the run would close every row. If that is right, set allow-empty = true.");
-          }
+          requireClearDeletions(build, rows, history, names);
           write.write(versions(pairs(rows, history, names), layout, functions.lit(now)));
           build.note(List.of(now.toString()));
           List<String> identity = Stream.concat(names.stream(), Stream.of(FROM)).toList();
@@ -157,6 +150,23 @@ record Snapshots(
               .or(() -> seeded.map(earlier -> Upsert.complete(spark, earlier, write, identity)))
               .orElse(0L);
         });
+  }
+
+  private boolean closes() {
+    return !onDelete.equals(Optional.of(OnDelete.IGNORE));
+  }
+
+  /** Blocks if keys may have vanished by accident. */
+  private void requireClearDeletions(ModelBuild build, Dataset<Row> rows, Dataset<Row> history, List<String> names) {
+    Dataset<Row> open = history.where(functions.col(TO).isNull());
+    if (closes() && !build.job().allowEmpty() && rows.isEmpty() && !open.isEmpty()) {
+      throw new Blocked("the run would close every row. If that is right, set allow-empty = true.");
+    }
+    if (onDelete.isEmpty() && !build.inputs().losses().isEmpty() && !pairs(rows, open, names).where(NEW.isNull()).isEmpty()) {
+      throw new Blocked(
+          "some keys have vanished, and retention has removed days from " + build.inputs().losses().firstKey()
+              + ". Set on-delete = ignore to keep such keys open, or on-delete = close to end them.");
+    }
   }
 
   /** For each key its new row and its latest version, of which one may be NULL. */
@@ -206,7 +216,7 @@ record Snapshots(
         open.and(
             starts
                 .and(moment.gt(earliest))
-                .or(NEW.isNull().and(functions.lit(onDelete == OnDelete.CLOSE))));
+                .or(NEW.isNull().and(functions.lit(closes()))));
     return layout.conform(
         pairs
             .select(

@@ -1,5 +1,6 @@
 package dev.sluice.run;
 
+import dev.sluice.store.Expiry;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -73,11 +74,13 @@ final class StagingBuild implements Build {
         live.filter(table -> before.isPresent() && !before.get().reading().isEmpty())
             .flatMap(table -> table.ledgers().values().stream().findFirst())
             .orElse(Ledger.EMPTY);
+    Optional<Expiry> expiry =
+        live.map(StoredTable::expiry).filter(known -> !source.latestOnly() && !run.options().givesUpExpired(job.name()));
     this.intake =
         new Intake(
             source,
             old,
-            live.map(StoredTable::expiry),
+            file -> expiry.filter(known -> known.covers(file)).isPresent(),
             run.listings().of(source, old),
             run.options().missing(),
             readsDifferently || run.options().fullRefresh(),
@@ -95,7 +98,7 @@ final class StagingBuild implements Build {
           "its definition changed, and files that it was built from are gone ("
               + TextReport.some(intake.keptMissing(), 3)
               + "). Run with --keep-missing to keep their rows as they are, with NULL in new"
-              + " columns, or with --forget-missing to drop them.");
+              + " columns, or with --forget-missing --select " + job.name() + " to drop them.");
     }
     Optional<String> whole =
         live.isEmpty()

@@ -7,7 +7,7 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 
 /** A private copy of a table's metadata. Iceberg's operations change it, and no reader can tell. */
-final class DraftOperations implements TableOperations {
+class DraftOperations implements TableOperations {
   private final TableOperations real;
   private TableMetadata metadata;
 

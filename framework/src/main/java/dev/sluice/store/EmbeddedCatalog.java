@@ -1,5 +1,12 @@
 package dev.sluice.store;
 
+import java.util.Arrays;
+import java.io.File;
+import java.util.List;
+import dev.sluice.project.Settings;
+import java.util.stream.Stream;
+import dev.sluice.project.Zone;
+import org.apache.iceberg.catalog.Namespace;
 import dev.sluice.project.InvalidProjectException;
 import dev.sluice.read.Locations;
 import java.io.IOException;
@@ -31,6 +38,36 @@ final class EmbeddedCatalog {
 
   static boolean exists(String warehouse) {
     return Files.exists(folder(warehouse).resolve(HOME));
+  }
+
+  /** Refuses two catalogs on one folder, since each would take the other's files for orphans. */
+  static void requireAlone(Settings settings, Configuration hadoop) {
+    String warehouse = settings.warehouse();
+    if (!Locations.qualified(warehouse).startsWith("file:")) {
+      return;
+    }
+    List<String> databases = Stream.of(Zone.STAGED, Zone.PUBLISHED).map(settings::database).toList();
+    // A first run beside this one makes the catalog before it makes a folder.
+    boolean used = databases.stream().anyMatch(database -> Files.exists(folder(warehouse).resolve(database)));
+    if (used && (settings.catalog().isEmpty() ? !exists(warehouse) && holdsMetadata(warehouse, databases) : exists(warehouse) && holdsTables(warehouse, databases, hadoop))) {
+      throw new InvalidProjectException(
+          "sluice.conf: the warehouse " + warehouse + " holds the tables of "
+              + (settings.catalog().isEmpty() ? "another catalog" : "the embedded catalog")
+              + ". Give each catalog a warehouse or a namespace of its own.");
+    }
+  }
+
+  private static boolean holdsMetadata(String warehouse, List<String> databases) {
+    return databases.stream()
+        .flatMap(database -> Stream.ofNullable(folder(warehouse).resolve(database).toFile().listFiles()))
+        .flatMap(Arrays::stream)
+        .anyMatch(table -> new File(table, "metadata").exists());
+  }
+
+  private static boolean holdsTables(String warehouse, List<String> databases, Configuration hadoop) {
+    try (JdbcCatalog catalog = (JdbcCatalog) open(warehouse, hadoop)) {
+      return databases.stream().map(Namespace::of).anyMatch(catalog::namespaceExists);
+    }
   }
 
   /** Opens the catalog, creating it if need be. */

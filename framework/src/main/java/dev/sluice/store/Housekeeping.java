@@ -47,7 +47,7 @@ public final class Housekeeping {
   Housekeeping(Warehouse warehouse, StoredTable live, boolean dryRun) {
     this.warehouse = warehouse;
     this.live = live;
-    this.table = new BaseTable(live.operations(), live.name().toString());
+    this.table = new BaseTable(new FencedOperations(live), live.name().toString());
     this.dryRun = dryRun;
   }
 
@@ -94,7 +94,11 @@ public final class Housekeeping {
     if (!expired.isEmpty() && !dryRun) {
       ExpireSnapshots expiry = table.expireSnapshots().expireOlderThan(0);
       expired.forEach(expiry::expireSnapshotId);
-      expiry.commit();
+      try {
+        expiry.commit();
+      } catch (ValidationException e) {
+        throw new ConflictException(live.name(), e);
+      }
       Set<String> used = LedgerFile.usedBy(live.operations().refresh(), live.name());
       LedgerFile.usedBy(live.metadata(), live.name()).stream()
           .filter(ledger -> !used.contains(ledger))
@@ -107,7 +111,7 @@ public final class Housekeeping {
    * Deletes the files that no version uses and that were written before a time, and returns their
    * number. A write that is older still cannot commit them afterwards: it is made to start again.
    */
-  public int deleteOrphans(Supplier<SparkSession> spark, Instant before) {
+  public int deleteOrphans(Supplier<SparkSession> spark, Instant before, String runId) {
     if (table.io() instanceof SupportsPrefixOperations folders
         && StreamSupport.stream(folders.listPrefix(table.location() + "/").spliterator(), false)
             .noneMatch(file -> file.createdAtMillis() < before.toEpochMilli())) {
@@ -128,7 +132,7 @@ public final class Housekeeping {
             ledgers.contains(file.substring(file.lastIndexOf('/') + 1))
                 || !file.matches("(?s).*/(data/.*\\.parquet|metadata/[^/]*\\.(avro|json|gz))"));
     if (!orphans.isEmpty() && !dryRun) {
-      warehouse.revisions(live).fence();
+      warehouse.revisions(live).fence(runId);
       orphans.parallelStream().forEach(table.io()::deleteFile);
     }
     return orphans.size();

@@ -78,21 +78,21 @@ final class NamedCatalog {
 
   /** Refuses a table that another warehouse holds, since a write to it would go there. */
   void requireInWarehouse(StoredTable table) {
-    String location = new Path(table.metadata().location()).toString();
-    if (table.state().isPresent()
-        && folder(table.name().zone())
-            .filter(zone -> !location.startsWith(zone + "/"))
-            .isPresent()) {
+    if (table.state().isPresent() && isElsewhere(table)) {
       throw new InvalidProjectException(
           "sluice.conf: the catalog has "
               + table.name()
               + " in "
-              + location
-              + ", and the warehouse is "
+              + table.metadata().location() + ", and the warehouse is "
               + root()
               + ". If that was copied or moved, its tables still point to the original: name that"
               + " one. To build another warehouse in the same catalog, set a namespace.");
     }
+  }
+
+  boolean isElsewhere(StoredTable table) {
+    String location = new Path(table.metadata().location()).toString();
+    return folder(table.name().zone()).filter(zone -> !location.startsWith(zone + "/")).isPresent();
   }
 
   private void requireSafe() {

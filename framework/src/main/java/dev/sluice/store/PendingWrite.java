@@ -125,7 +125,7 @@ public final class PendingWrite implements AutoCloseable {
    * Takes back the files that were written for days that retention has removed, and returns them.
    */
   public List<StoredFile> dropExpired() {
-    Expiry expiry = Expiry.of(table.properties(), name);
+    Expiry expiry = expiry();
     List<StoredFile> expired =
         added.stream().filter(file -> expiry.covers(layout, file.partition())).toList();
     added.removeAll(new HashSet<>(expired));
@@ -133,12 +133,20 @@ public final class PendingWrite implements AutoCloseable {
     return expired;
   }
 
-  /** Lets the days that retention has removed be written again. */
-  public void forgetExpiredDays() {
-    Expiry expiry = Expiry.of(table.properties(), name);
-    if (expiry.days().isPresent()) {
-      expire(new Expiry(null, null, expiry.rawBefore()));
+  /** Lets the days of some of the table's losses be written again. */
+  public void lift(java.util.function.Predicate<Expiry.Loss> losses) {
+    if (!expiry().losses().isEmpty()) {
+      set(Expiry.PROPERTY, StoredJson.of(expiry().lifted(losses)));
     }
+  }
+
+  public Expiry expiry() {
+    return Expiry.of(table.properties(), name);
+  }
+
+  /** Notes the view that gives way to a table's first write, if one does, for a rollback. */
+  public void succeed(Optional<StoredView> view) {
+    set(ViewVersion.PROPERTY, StoredJson.of(view.map(StoredView::past).orElse(ViewVersion.All.NONE)));
   }
 
   /**
@@ -226,7 +234,7 @@ public final class PendingWrite implements AutoCloseable {
       Descriptions descriptions) {
     String ledger = ledgers.isEmpty() ? null : LedgerFile.write(draft, ledgers);
     Drafts.describe(table, descriptions);
-    table.updateProperties().set(Owner.PROPERTY, StoredJson.of(owner)).commit();
+    set(Owner.PROPERTY, StoredJson.of(owner));
     String state =
         store(
             new TableState(
@@ -244,8 +252,11 @@ public final class PendingWrite implements AutoCloseable {
 
   /** Commits a table that has no state of its own. */
   void commit(String runId) {
-    labelled(overwrite(false, replacesAll), new Commit.Cause(runId, Commit.Action.WRITE, ""))
-        .commit();
+    commit(new Commit.Cause(runId, Commit.Action.WRITE, ""));
+  }
+
+  void commit(Commit.Cause cause) {
+    labelled(overwrite(false, replacesAll), cause).commit();
     publish();
   }
 
@@ -292,17 +303,11 @@ public final class PendingWrite implements AutoCloseable {
   void commitUnbuilt(Commit.Cause cause) {
     stageSuperseded();
     table.updateProperties().remove(TableState.PROPERTY).commit();
-    labelled(overwrite(false, true), cause).commit();
-    publish();
+    commit(cause);
   }
 
-  void commitProperty(String property, String value) {
+  void set(String property, String value) {
     table.updateProperties().set(property, value).commit();
-    publish();
-  }
-
-  void expire(Expiry expiry) {
-    table.updateProperties().set(Expiry.PROPERTY, StoredJson.of(expiry)).commit();
   }
 
   void add(List<StoredFile> files) {
@@ -315,7 +320,7 @@ public final class PendingWrite implements AutoCloseable {
 
   private String store(TableState state) {
     String json = StoredJson.of(state);
-    table.updateProperties().set(TableState.PROPERTY, json).commit();
+    set(TableState.PROPERTY, json);
     return json;
   }
 
@@ -358,7 +363,7 @@ public final class PendingWrite implements AutoCloseable {
     return overwrite;
   }
 
-  private void publish() {
+  void publish() {
     // After any other failure the commit may have gone through, so its files must stay.
     keepFiles = true;
     try {

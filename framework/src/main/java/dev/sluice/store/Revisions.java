@@ -1,5 +1,6 @@
 package dev.sluice.store;
 
+import static java.util.stream.Collectors.joining;
 import dev.sluice.plan.Partition;
 import dev.sluice.project.TableName;
 import dev.sluice.transform.Layout;
@@ -29,15 +30,10 @@ public final class Revisions {
         write.commitUnbuilt(
             new Commit.Cause(runId, Commit.Action.UNBUILT, "its first write was rolled back"));
       }
+      warehouse.views().restore(live);
     } else {
-      Expiry expiry = live.expiry();
-      Layout layout = earlier.get().layout();
-      List<Partition> expired =
-          earlier.get().files().stream()
-              .map(StoredFile::partition)
-              .filter(partition -> expiry.covers(layout, partition))
-              .toList();
-      expire(earlier.get(), expiry.with(layout, expired), runId);
+      StoredTable table = earlier.get();
+      expire(table, live.expiry().applied(table.layout(), table.files().stream().map(StoredFile::partition).toList()), runId);
     }
   }
 
@@ -49,9 +45,9 @@ public final class Revisions {
     expire(live, live.expiry().with(live.layout(), partitions), runId);
   }
 
-  /** Notes that consumed files of a source which are older than a time are about to be deleted. */
-  public void expireRawFiles(TableName source, long modifiedBefore) {
-    set(Expiry.PROPERTY, StoredJson.of(live.expiry().with(source, modifiedBefore)));
+  /** Notes that consumed files which are older than a time are about to be deleted. */
+  public void expireRawFiles(long modifiedBefore) {
+    set(Expiry.PROPERTY, StoredJson.of(live.expiry().withRawBefore(modifiedBefore)));
   }
 
   public void claim() {
@@ -68,14 +64,20 @@ public final class Revisions {
   }
 
   /** Makes every write that has begun on this version of the table fail at its commit. */
-  void fence() {
-    set("sluice.fence", UUID.randomUUID().toString());
+  void fence(String runId) {
+    Commit.Action action =
+        Commit.is(live.metadata().currentSnapshot(), Commit.Action.UNBUILT) ? Commit.Action.UNBUILT : Commit.Action.COMPACTION;
+    try (PendingWrite write = begin(live)) {
+      write.set(FencedOperations.FENCE, UUID.randomUUID().toString());
+      // A REST catalog takes only a new snapshot for a conflict.
+      write.commit(new Commit.Cause(runId, action, "orphans were deleted"));
+    }
   }
 
   private void expire(StoredTable table, Expiry expiry, String runId) {
     Layout layout = table.layout();
     try (PendingWrite write = begin(table)) {
-      write.expire(expiry);
+      write.set(Expiry.PROPERTY, StoredJson.of(expiry));
       write.remove(
           Stream.concat(table.files().stream(), table.supersededFiles().stream())
               .filter(file -> expiry.covers(layout, file.partition()))
@@ -84,13 +86,14 @@ public final class Revisions {
           new Commit.Cause(
               runId,
               Commit.Action.RETENTION,
-              expiry.days().map(days -> "the days up to " + days.last() + " expired").orElse("")));
+              expiry.losses().stream().map(loss -> loss.column() + " expired up to " + loss.days().last()).collect(joining("; "))));
     }
   }
 
   private void set(String property, String value) {
     try (PendingWrite write = begin(live)) {
-      write.commitProperty(property, value);
+      write.set(property, value);
+      write.publish();
     }
   }
 

@@ -90,23 +90,38 @@ public final class Views {
   public void rollBack(TableName name, StoredView view) {
     List<ViewVersion> versions = view.past().versions();
     if (versions.size() > 1) {
-      replace(
-          name,
-          versions.get(1),
-          new ViewVersion.All(versions.subList(1, versions.size()), view.past().complete()),
-          TableState.ofView(
-              view.state().orElseThrow().stamp(),
-              new Consumed("", "", Map.of(), "", List.of()),
-              Map.of()),
-          view.descriptions().table());
+      reinstate(name, new ViewVersion.All(versions.subList(1, versions.size()), view.past().complete()), view.state().orElseThrow().stamp());
       return;
     }
+    Optional<String> table = Optional.ofNullable(versions.get(0).formerTable()).map(file -> formerTable(name, file));
     drop(name);
-    if (versions.get(0).formerTable() != null) {
-      warehouse
-          .catalogWithDatabase(name)
-          .registerTable(warehouse.identifier(name), versions.get(0).formerTable());
+    table.ifPresent(file -> warehouse.catalogWithDatabase(name).registerTable(warehouse.identifier(name), file));
+  }
+
+  /** Brings back the view that a table's first write replaced, if it replaced one. */
+  void restore(StoredTable table) {
+    ViewVersion.All past = past(table.name(), table.metadata().properties());
+    if (!past.versions().isEmpty()) {
+      warehouse.catalogWithDatabase(table.name()).dropTable(warehouse.identifier(table.name()), false);
+      reinstate(table.name(), past, new Stamp(past.versions().get(0).runId(), "view", table.state().orElseThrow().stamp().sampled(), ""));
     }
+  }
+
+  private void reinstate(TableName name, ViewVersion.All past, Stamp stamp) {
+    replace(name, past.versions().get(0), past, TableState.ofView(stamp, new Consumed("", "", Map.of(), "", List.of()), Map.of()), "");
+  }
+
+  /** In the embedded catalog a view has its table's folder, which may have been relocated since. */
+  private String formerTable(TableName name, String file) {
+    return warehouse.isEmbedded()
+        ? catalog().orElseThrow().loadView(warehouse.identifier(name)).location() + file.substring(file.lastIndexOf("/metadata/"))
+        : file;
+  }
+
+  private static ViewVersion.All past(TableName name, Map<String, String> properties) {
+    return Optional.ofNullable(properties.get(ViewVersion.PROPERTY))
+        .map(json -> StoredJson.parse(json, ViewVersion.All.class, name))
+        .orElse(ViewVersion.All.NONE);
   }
 
   public void claim(TableName name) {
@@ -133,10 +148,7 @@ public final class Views {
 
   private static StoredView stored(TableName name, View view) {
     Map<String, String> properties = view.properties();
-    ViewVersion.All past =
-        Optional.ofNullable(properties.get(ViewVersion.PROPERTY))
-            .map(json -> StoredJson.parse(json, ViewVersion.All.class, name))
-            .orElse(ViewVersion.All.NONE);
+    ViewVersion.All past = past(name, properties);
     return new StoredView(
         past.versions().stream().findFirst().map(ViewVersion::sql).orElse(""),
         TableState.in(properties, name),

@@ -69,20 +69,18 @@ public final class Warehouse implements AutoCloseable {
    * Like {@link #find}, but also a table that has only a past, since its first write was undone.
    */
   public Optional<StoredTable> load(TableName name) {
-    try {
-      Optional<StoredTable> table =
-          existingCatalog()
-              .map(
-                  found ->
-                      new StoredTable(
-                          name,
-                          ((HasTableOperations) found.loadTable(identifier(name))).operations(),
-                          reads));
-      named.ifPresent(external -> table.ifPresent(external::requireInWarehouse));
-      return table;
-    } catch (NoSuchTableException e) {
-      return Optional.empty();
-    }
+    Optional<StoredTable> table = loadAnywhere(name);
+    named.ifPresent(external -> table.ifPresent(external::requireInWarehouse));
+    return table;
+  }
+
+  /** Whether this project wrote a table or view, in this warehouse. */
+  public boolean owns(TableName name) {
+    return loadAnywhere(name)
+        .map(table -> table.owner().filter(owner -> named.stream().noneMatch(external -> external.isElsewhere(table))))
+        .orElseGet(() -> views().find(name).flatMap(StoredView::owner))
+        .filter(owner()::isSameAs)
+        .isPresent();
   }
 
   /** Starts a write to a table as it was found, or to a new one if it was not. */
@@ -214,12 +212,26 @@ public final class Warehouse implements AutoCloseable {
     return catalog();
   }
 
+  boolean isEmbedded() {
+    return named.isEmpty();
+  }
+
+  private Optional<StoredTable> loadAnywhere(TableName name) {
+    try {
+      return existingCatalog()
+          .map(found -> new StoredTable(name, ((HasTableOperations) found.loadTable(identifier(name))).operations(), reads));
+    } catch (NoSuchTableException e) {
+      return Optional.empty();
+    }
+  }
+
   private Optional<String> folder(TableName name) {
     return named.flatMap(external -> external.folder(name.zone()));
   }
 
   private synchronized Catalog catalog() {
     if (catalog == null) {
+      EmbeddedCatalog.requireAlone(settings, hadoop);
       catalog =
           named
               .map(NamedCatalog::open)

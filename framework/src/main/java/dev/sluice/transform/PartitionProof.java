@@ -148,12 +148,16 @@ public final class PartitionProof {
     return affected;
   }
 
-  /** The partitions that rows of some days of an input without an obstacle can have gone into. */
-  public PartitionSet derivedFrom(TableName input, Days days) {
+  /**
+   * The partitions that rows of some days of an input without an obstacle can have gone into.
+   *
+   * @param day the place of the days' column among the input's partition columns
+   */
+  public PartitionSet derivedFrom(TableName input, int day, Days days) {
     PartitionSet derived = new PartitionSet(output);
     for (Route route : routes(input)) {
       List<String> columns = route.input().partitionBy();
-      int day = PartitionSet.dayColumn(route.input()).map(columns::indexOf).orElse(-1);
+      
       List<Integer> byDay =
           IntStream.range(0, route.values().size())
               .filter(

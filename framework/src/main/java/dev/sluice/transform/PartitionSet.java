@@ -70,6 +70,12 @@ public final class PartitionSet {
     return overlaps(layout.partitionBy(), partition);
   }
 
+  /** Whether any partition could be in both sets. */
+  public boolean overlaps(PartitionSet other) {
+    return other.members.entrySet().stream()
+        .anyMatch(member -> member.getValue().stream().anyMatch(values -> overlaps(member.getKey(), values)));
+  }
+
   /** Whether any partition with these values in these columns is in the set. */
   boolean overlaps(List<String> columns, Partition values) {
     return members.entrySet().stream()

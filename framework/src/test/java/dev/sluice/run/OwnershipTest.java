@@ -45,8 +45,8 @@ class OwnershipTest extends ProjectTestBase {
         .file("published/ids.sql", "{{ config(materialized='view') }} select id from staged.sales")
         .run();
     Sales.land(project, "b", "2 2 20");
-    project
-        .file("warehouse/staged/sales/metadata/torn.avro", "Obj")
+    project.file("published/daily.conf", "materialized = view");
+    project.file("warehouse/staged/sales/metadata/torn.avro", "Obj")
         .file("warehouse/staged/sales/metadata/9.metadata.json", "{")
         .run();
     Path folder = elsewhere.resolve("a copy, 100% [new]");
@@ -58,11 +58,12 @@ class OwnershipTest extends ProjectTestBase {
     assertThat(copy.sluice("relocate").out()).contains("has not moved");
     assertThat(copy.run().status("published.daily")).isEqualTo("unchanged");
     copy.sluice("rollback").expect(ExitCode.OK);
-    copy.run();
+    Sales.in(copy).run();
     copy.sluice("maintain", "--keep", "0s", "--keep-runs", "0", "--orphans-after", "0s")
         .expect(ExitCode.OK);
     project.sluice("check").expect(ExitCode.OK);
-    assertThat(Sales.daily(project)).isEqualTo("2 30");
+    project.sluice("rollback").expect(ExitCode.OK);
+    assertThat(Sales.daily(project)).isEqualTo("2 10");
 
     FileUtils.deleteDirectory(project.path("warehouse").toFile());
     assertThat(Sales.daily(copy)).isEqualTo("2 30");
@@ -135,5 +136,18 @@ class OwnershipTest extends ProjectTestBase {
     project.file("published/tiers.conf", "materialized = snapshot\nkey = [tier]");
     assertThat(project.run(ExitCode.STOPPED).message("published.tiers"))
         .contains("{b} has versions that overlap");
+  }
+
+  @Test
+  void twoWarehousesMayShareACatalogButTwoCatalogsNoWarehouse(@TempDir Path elsewhere) {
+    String catalog = "catalog { type = jdbc, uri = \"jdbc:sqlite:" + elsewhere.resolve("shared.db") + "\" }";
+    project.file("sluice.conf", catalog).file("published/one.sql", "select 1 as n").run();
+    TestProject other = new TestProject(elsewhere).file("published/two.sql", "select 2 as n");
+    other.run();
+    assertThat(other.file("sluice.conf", catalog).run(ExitCode.INVALID).err()).contains("holds the tables of the embedded catalog");
+
+    other.append("sluice.conf", "warehouse = second").run();
+    assertThat(other.sluice("rollback").expect(ExitCode.OK).out()).contains("published.two").doesNotContain("published.one");
+    assertThat(project.file("sluice.conf", "").run(ExitCode.INVALID).err()).contains("holds the tables of another catalog");
   }
 }

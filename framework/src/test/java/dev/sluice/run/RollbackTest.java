@@ -95,6 +95,10 @@ class RollbackTest extends ProjectTestBase {
     assertThat(project.query("select count(*) from rejects.staged_sales")).containsExactly("0");
     assertThat(project.sluice("history", "published.daily").out())
         .contains(first, "it has not been built yet");
+
+    project.file("published/big.sql", "select 7 as n").run("--select", "big");
+    project.sluice("rollback").expect(ExitCode.OK);
+    assertThat(project.query("select * from published.big")).containsExactly("2");
   }
 
   @Test

@@ -1,5 +1,12 @@
 package dev.sluice.store;
 
+import java.time.Instant;
+import dev.sluice.project.ProjectOptions;
+import dev.sluice.project.TableName;
+import dev.sluice.TestProject;
+import java.io.UncheckedIOException;
+import dev.sluice.run.Workspace;
+import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
@@ -17,6 +24,19 @@ public final class OtherTool {
     try (JdbcCatalog catalog =
         (JdbcCatalog) EmbeddedCatalog.open(warehouse.toString(), new Configuration())) {
       change.accept(catalog.loadTable(TableIdentifier.parse(table)));
+    }
+  }
+
+  /** Deletes every file of a table that no version uses, however new. */
+  public static void deleteOrphans(TestProject project, String table) {
+    try (Workspace workspace = new Workspace(ProjectOptions.of(project.path("")));
+        Warehouse warehouse = new Warehouse(workspace.project().settings(), workspace.hadoop())) {
+      int deleted =
+          warehouse.housekeeping(warehouse.find(TableName.parse(table).orElseThrow()).orElseThrow(), false)
+              .deleteOrphans(project::spark, Instant.now(), "other");
+      assertThat(deleted).isPositive();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }
