@@ -81,9 +81,7 @@ final class Metrics {
       // and keep it.
       SparkSession spark = rows.sparkSession();
       if (!analyzers.stream()
-          .allMatch(
-              analyzer ->
-                  (Object) analyzer instanceof Sum || (Object) analyzer instanceof Uniqueness)) {
+          .allMatch(analyzer -> (Object) analyzer instanceof Sum)) {
         spark = spark.cloneSession();
         spark.conf().set("spark.sql.ansi.enabled", "false");
         named = Dataset.ofRows(spark, named.queryExecution().analyzed());

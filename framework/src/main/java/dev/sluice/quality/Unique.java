@@ -1,5 +1,6 @@
 package dev.sluice.quality;
 
+import dev.sluice.transform.Repeats;
 import dev.sluice.plan.Seqs;
 import dev.sluice.project.Check;
 import dev.sluice.project.Located;
@@ -62,7 +63,7 @@ record Unique(List<Located> columns) implements Kind {
 
     @Override
     public Supplier<Finding> prepare(Dataset<Row> rows, GatedTable table) {
-      return () -> measure(rows);
+      return () -> measure(rows, table.count().orElse(0L));
     }
 
     @Override
@@ -70,7 +71,7 @@ record Unique(List<Located> columns) implements Kind {
       return false;
     }
 
-    private Finding measure(Dataset<Row> all) {
+    private Finding measure(Dataset<Row> all, long estimatedRows) {
       Column[] values = columns.stream().map(Fragments::named).toArray(Column[]::new);
       Dataset<Row> rows =
           all.where(Arrays.stream(values).map(Column::isNotNull).reduce(Column::or).orElseThrow());
@@ -83,20 +84,9 @@ record Unique(List<Located> columns) implements Kind {
                           .over(org.apache.spark.sql.expressions.Window.partitionBy(values)))
                   .where(functions.col("_sluice_copies").gt(1))
                   .drop("_sluice_copies");
-      // Distinct hashes prove distinct values, and are far cheaper to group. Equal ones prove
-      // nothing.
-      Metrics metrics = new Metrics(rows);
-      boolean distinct =
-          metrics
-                  .ask(
-                      new com.amazon.deequ.analyzers.Uniqueness(
-                          Seqs.of(List.of(metrics.name(functions.xxhash64(values)))),
-                          Option.empty(),
-                          Option.empty()))
-                  .get()
-                  .orElse(1.0)
-              == 1.0;
-      return Finding.rows(distinct ? 0 : shared.get().count(), rows::count, shared);
+      // Equal hashes prove nothing, so the values themselves are then compared.
+      boolean distinct = Metrics.size(Repeats.ofHashes(rows, values, estimatedRows)) == 0;
+      return Finding.rows(distinct ? 0 : Metrics.size(shared.get()), rows::count, shared);
     }
   }
 }
