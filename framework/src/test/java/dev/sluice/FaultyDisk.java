@@ -1,13 +1,13 @@
 package dev.sluice;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
 import dev.sluice.read.PlainLocalFileSystem;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads the fixtures of a project. */
@@ -206,14 +205,12 @@ public final class ScenarioReader {
     return entries(folder).filter(Files::isDirectory);
   }
 
-  
   private static Stream<Path> entries(Path folder) {
     return Stream.ofNullable(folder.toFile().listFiles())
         .flatMap(Arrays::stream)
         .filter(entry -> !entry.getName().startsWith("."))
         .map(File::toPath)
-        .sorted(
-            Comparator.comparing(ScenarioReader::name, Names.ORDER));
+        .sorted(Comparator.comparing(ScenarioReader::name, Names.ORDER));
   }
 
   private static String name(Path path) {

@@ -2,7 +2,6 @@ package dev.sluice.quality;
 
 import com.amazon.deequ.analyzers.Analyzer;
 import com.amazon.deequ.analyzers.Sum;
-import com.amazon.deequ.analyzers.Uniqueness;
 import com.amazon.deequ.analyzers.runners.AnalysisRunner;
 import com.amazon.deequ.analyzers.runners.AnalyzerContext;
 import com.amazon.deequ.analyzers.runners.EmptyStateException;
@@ -80,8 +79,7 @@ final class Metrics {
       // Most analyzers build expressions that ANSI mode refuses. The user's are analysed already,
       // and keep it.
       SparkSession spark = rows.sparkSession();
-      if (!analyzers.stream()
-          .allMatch(analyzer -> (Object) analyzer instanceof Sum)) {
+      if (!analyzers.stream().allMatch(analyzer -> (Object) analyzer instanceof Sum)) {
         spark = spark.cloneSession();
         spark.conf().set("spark.sql.ansi.enabled", "false");
         named = Dataset.ofRows(spark, named.queryExecution().analyzed());

@@ -1,12 +1,11 @@
 package dev.sluice.quality;
 
-import dev.sluice.transform.Repeats;
-import dev.sluice.plan.Seqs;
 import dev.sluice.project.Check;
 import dev.sluice.project.Located;
 import dev.sluice.project.Section;
 import dev.sluice.quality.GatedTable.Reach;
 import dev.sluice.transform.Fragments;
+import dev.sluice.transform.Repeats;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +16,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.functions;
-import scala.Option;
 
 /** No two rows agree in all of the columns. A row in which they are all NULL is not judged. */
 record Unique(List<Located> columns) implements Kind {

@@ -1,11 +1,10 @@
 package dev.sluice.read;
 
-import dev.sluice.project.Names;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.plan.RawFile;
+import dev.sluice.project.Names;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,8 +19,6 @@ final class Deliveries {
   /** Folders such as 2024/03/01, also as year=2024/month=3, are one name in several steps. */
   private static final Pattern DATE_FOLDERS =
       Pattern.compile("(\\w+=)?\\d{4}/((\\w+=)?\\d{1,2}/)+");
-
-  
 
   private Deliveries() {}
 
@@ -48,12 +45,8 @@ final class Deliveries {
   static List<RawFile> latest(List<RawFile> files, Function<RawFile, String> delivery) {
     Map<String, List<RawFile>> deliveries = files.stream().collect(Collectors.groupingBy(delivery));
     return deliveries.entrySet().stream()
-        .max(
-            Map.Entry.comparingByKey(
-                Names.ORDER))
+        .max(Map.Entry.comparingByKey(Names.ORDER))
         .map(Map.Entry::getValue)
         .orElse(List.of());
   }
-
-  
 }

@@ -222,8 +222,10 @@ public final class Landing {
   /** Makes these parts, and no others, count. */
   void commit(String definition, List<Part> parts) throws IOException {
     for (Part part : parts) {
-      if (!manifest.parts.contains(part) && SourceFiles.under(location(part.folder), hadoop).size() < part.files) {
-        throw new IOException("files that had just landed in " + location(part.folder) + " were deleted");
+      if (!manifest.parts.contains(part)
+          && SourceFiles.under(location(part.folder), hadoop).size() < part.files) {
+        throw new IOException(
+            "files that had just landed in " + location(part.folder) + " were deleted");
       }
     }
     Manifest next = new Manifest(StoredFormat.VERSION, manifest.number + 1, definition, parts);

@@ -1,7 +1,5 @@
 package dev.sluice.run;
 
-import dev.sluice.transform.Layout;
-import java.util.function.Supplier;
 import dev.sluice.plan.Fingerprint;
 import dev.sluice.plan.Gates;
 import dev.sluice.plan.Graph;
@@ -15,12 +13,14 @@ import dev.sluice.quality.GatedTable;
 import dev.sluice.quality.Judgement;
 import dev.sluice.quality.Measurement;
 import dev.sluice.store.FailuresTable;
+import dev.sluice.transform.Layout;
 import dev.sluice.transform.Queries;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -89,7 +89,8 @@ final class Gating {
 
   /** Judges rows that no write is pending on: those of a view, a source, or a live table. */
   Judgement judgeWhole(SparkSession spark, Gate gate, Layout layout, Supplier<Dataset<Row>> rows) {
-    return Engine.within(spark, () -> judge(gate, new WholeTable(this, spark, layout, rows), Map.of()));
+    return Engine.within(
+        spark, () -> judge(gate, new WholeTable(this, spark, layout, rows), Map.of()));
   }
 
   String fingerprint(Check check) {

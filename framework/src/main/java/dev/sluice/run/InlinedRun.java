@@ -54,8 +54,16 @@ final class InlinedRun implements Attempt {
     SparkSession spark = run.workspace().engine().session(job.spark());
     run.sourceGates().pass(job.name());
     Judgement judgement =
-        gating.judgeWhole(spark, compiled.gate(), compiled.layout(),
-            () -> compiled.layout().conform(inputs.rows(spark, run.clock(), Optional.empty(), input -> Optional.empty())));
+        gating.judgeWhole(
+            spark,
+            compiled.gate(),
+            compiled.layout(),
+            () ->
+                compiled
+                    .layout()
+                    .conform(
+                        inputs.rows(
+                            spark, run.clock(), Optional.empty(), input -> Optional.empty())));
     List<CheckResult> checks = judgement.results();
     run.record(job.name(), judgement.measurements(), !judgement.blocks());
     if (judgement.blocks()) {

@@ -77,7 +77,9 @@ public final class Inspection {
       Layout layout = gating.live().table(name).map(StoredTable::layout).orElse(compiled.layout());
       results.addAll(
           0,
-          gating.judgeWhole(spark, compiled.gate(), layout, () -> gating.other(spark, name)).results());
+          gating
+              .judgeWhole(spark, compiled.gate(), layout, () -> gating.other(spark, name))
+              .results());
     } else {
       for (Check check : checks) {
         boolean holds = check.expectation().rowWise() || !check.expectation().key().isEmpty();

@@ -5,7 +5,6 @@ import dev.sluice.plan.Ledger;
 import dev.sluice.plan.RawFile;
 import dev.sluice.project.Source;
 import dev.sluice.report.TextReport;
-import dev.sluice.store.Expiry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

@@ -91,7 +91,8 @@ final class JobRun implements Attempt {
           spark,
           () -> {
             Optional<Layout> rearrangement = reason.flatMap(why -> build.rearrangement(compiled));
-            Retention.requireBarredDays(run.options(), job, live, rearrangement.orElse(compiled.layout()));
+            Retention.requireBarredDays(
+                run.options(), job, live, rearrangement.orElse(compiled.layout()));
             if (rearrangement.isEmpty()) {
               return write(spark, build, compiled, reason);
             }
@@ -219,7 +220,10 @@ final class JobRun implements Attempt {
   private RowCounts writeFiles(
       SparkSession spark, Build build, CompiledJob compiled, PendingWrite write) {
     Retention.admit(run.options(), job, write);
-    build.rawFiles().keySet().forEach(source -> run.workspace().sources().staleness(source).ifPresent(warnings::add));
+    build
+        .rawFiles()
+        .keySet()
+        .forEach(source -> run.workspace().sources().staleness(source).ifPresent(warnings::add));
     RowCounts rows;
     try {
       rows = build.write(spark, compiled, write, warnings);
@@ -229,7 +233,7 @@ final class JobRun implements Attempt {
       throw e;
     }
     run.listings().requireSteady(job.name(), build.rawFiles(), warnings);
-    
+
     Map<Boolean, List<StoredFile>> expired =
         write.dropExpired().stream().collect(Collectors.partitioningBy(StoredFile::superseded));
     return rows.filtering(

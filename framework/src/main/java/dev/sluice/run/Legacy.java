@@ -1,25 +1,26 @@
 package dev.sluice.run;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.Dataset;
-import dev.sluice.store.Expiry;
-import dev.sluice.transform.Layout;
-import java.util.List;
-import java.util.Optional;
-import dev.sluice.plan.Partition;
-import dev.sluice.transform.PartitionProof;
-import dev.sluice.transform.PartitionSet;
-import org.apache.spark.sql.Row;
-import java.util.Set;
-import dev.sluice.project.Source;
-import org.apache.spark.sql.SparkSession;
-import dev.sluice.store.StoredFile;
-import dev.sluice.store.StoredTable;
-import dev.sluice.project.TableName;
-import dev.sluice.report.TextReport;
-import dev.sluice.plan.Trees;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
+
+import dev.sluice.plan.Partition;
+import dev.sluice.plan.Trees;
+import dev.sluice.project.Source;
+import dev.sluice.project.TableName;
+import dev.sluice.report.TextReport;
+import dev.sluice.store.Expiry;
+import dev.sluice.store.StoredFile;
+import dev.sluice.store.StoredTable;
+import dev.sluice.transform.Layout;
+import dev.sluice.transform.PartitionProof;
+import dev.sluice.transform.PartitionSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 
 /**
@@ -44,13 +45,23 @@ final class Legacy {
       this.decision = RunOptions.Missing.KEEP;
     } else {
       this.decision =
-          onMissing.map(choice -> choice == Source.OnMissing.KEEP ? RunOptions.Missing.KEEP : RunOptions.Missing.FORGET).orElse(RunOptions.Missing.UNDECIDED);
+          onMissing
+              .map(
+                  choice ->
+                      choice == Source.OnMissing.KEEP
+                          ? RunOptions.Missing.KEEP
+                          : RunOptions.Missing.FORGET)
+              .orElse(RunOptions.Missing.UNDECIDED);
     }
     Optional<StoredTable> live = build.live().filter(table -> !table.files().isEmpty());
-    List<String> notes = live.flatMap(StoredTable::state).map(state -> state.consumed().batches()).orElse(List.of());
+    List<String> notes =
+        live.flatMap(StoredTable::state).map(state -> state.consumed().batches()).orElse(List.of());
     build.note(notes);
     if (live.isPresent()) {
-      build.inputs().losses().forEach((input, losses) -> losses.forEach(loss -> add(input, loss, notes)));
+      build
+          .inputs()
+          .losses()
+          .forEach((input, losses) -> losses.forEach(loss -> add(input, loss, notes)));
     }
   }
 
@@ -59,10 +70,18 @@ final class Legacy {
     return decision == RunOptions.Missing.FORGET && !lost.isEmpty();
   }
 
-  /** Notes that the table is built from its inputs as they are, so it owes nothing to what they lost. */
+  /**
+   * Notes that the table is built from its inputs as they are, so it owes nothing to what they
+   * lost.
+   */
   void startAfresh() {
     List<String> notes = new ArrayList<>();
-    build.inputs().losses().forEach((input, losses) -> losses.forEach(loss -> notes.add(subject(input, loss) + loss.last())));
+    build
+        .inputs()
+        .losses()
+        .forEach(
+            (input, losses) ->
+                losses.forEach(loss -> notes.add(subject(input, loss) + loss.last())));
     build.note(notes);
   }
 
@@ -73,20 +92,31 @@ final class Legacy {
    * @param remarks takes what the user should know
    * @throws Blocked if it has news for one of them, and the user has not chosen
    */
-  Set<Partition> spared(SparkSession spark, Layout layout, Optional<PartitionSet> rebuilt, List<String> remarks) {
+  Set<Partition> spared(
+      SparkSession spark, Layout layout, Optional<PartitionSet> rebuilt, List<String> remarks) {
     if (lost.isEmpty() || isGivenUp()) {
       return Set.of();
     }
     StoredTable live = build.live().orElseThrow();
     Traces traces =
         Optional.of(layout)
-            .filter(same -> !layout.partitionBy().isEmpty() && layout.partitionBy().equals(live.layout().partitionBy()))
+            .filter(
+                same ->
+                    !layout.partitionBy().isEmpty()
+                        && layout.partitionBy().equals(live.layout().partitionBy()))
             .flatMap(same -> trace(spark, layout))
             .orElseThrow(() -> choice("would be built again as a whole", false));
-    Set<Partition> held = live.files().stream().map(StoredFile::partition).filter(traces.derived()::contains).collect(toSet());
+    Set<Partition> held =
+        live.files().stream()
+            .map(StoredFile::partition)
+            .filter(traces.derived()::contains)
+            .collect(toSet());
     List<String> outdated =
         held.stream()
-            .filter(partition -> build.inputs().isRedefined() || rebuilt.orElse(traces.living()).contains(partition))
+            .filter(
+                partition ->
+                    build.inputs().isRedefined()
+                        || rebuilt.orElse(traces.living()).contains(partition))
             .map(layout::name)
             .sorted()
             .toList();
@@ -97,18 +127,26 @@ final class Legacy {
     if (!outdated.isEmpty() && decision != RunOptions.Missing.KEEP) {
       throw choice("would build " + TextReport.some(outdated, NAMED) + " again", true);
     } else if (!outdated.isEmpty()) {
-      remarks.add(TextReport.some(outdated, NAMED) + " stayed as before, and so out of date, since retention has removed input of theirs.");
+      remarks.add(
+          TextReport.some(outdated, NAMED)
+              + " stayed as before, and so out of date, since retention has removed input of"
+              + " theirs.");
     }
     return held;
   }
 
-  /** Blocks a merge whose query sums up, unless no key goes back both to lost days and to others. */
+  /**
+   * Blocks a merge whose query sums up, unless no key goes back both to lost days and to others.
+   */
   void requireWholeGroups(SparkSession spark, Layout byKey, Dataset<Row> rows) {
     if (build.kept().isEmpty() || isGivenUp()) {
       startAfresh();
     } else if (!lost.isEmpty()
-        && Trees.anyExpression(rows.queryExecution().analyzed(), AggregateExpression.class::isInstance)
-        && trace(spark, byKey).filter(traces -> !traces.derived().overlaps(traces.living())).isEmpty()) {
+        && Trees.anyExpression(
+            rows.queryExecution().analyzed(), AggregateExpression.class::isInstance)
+        && trace(spark, byKey)
+            .filter(traces -> !traces.derived().overlaps(traces.living()))
+            .isEmpty()) {
       throw choice("could replace an aggregate by a part of it", false);
     }
   }
@@ -125,7 +163,9 @@ final class Legacy {
         return Optional.empty();
       }
       traces.derived().addAll(proof.derivedFrom(days.input(), place.get(), days.loss().days()));
-      traces.living().addAll(proof.affectedBy(days.input(), build.inputs().partitions(days.input())));
+      traces
+          .living()
+          .addAll(proof.affectedBy(days.input(), build.inputs().partitions(days.input())));
     }
     return Optional.of(traces);
   }
@@ -135,7 +175,9 @@ final class Legacy {
     int first =
         notes.stream()
             .filter(note -> note.startsWith(subject))
-            .map(note -> Math.max(loss.first(), Integer.parseInt(note.substring(subject.length())) + 1))
+            .map(
+                note ->
+                    Math.max(loss.first(), Integer.parseInt(note.substring(subject.length())) + 1))
             .findFirst()
             .orElse(loss.first());
     if (first <= loss.last()) {
@@ -149,12 +191,18 @@ final class Legacy {
 
   private Blocked choice(String consequence, boolean canKeep) {
     return new Blocked(
-        "it " + consequence + ", and retention has removed days that it was built from ("
-            + lost.stream().map(days -> days.loss().days() + " of " + days.input()).collect(joining(", "))
-            + "). To give up what it holds of them, run with --forget-missing --select " + build.job().name()
+        "it "
+            + consequence
+            + ", and retention has removed days that it was built from ("
+            + lost.stream()
+                .map(days -> days.loss().days() + " of " + days.input())
+                .collect(joining(", "))
+            + "). To give up what it holds of them, run with --forget-missing --select "
+            + build.job().name()
             + ", or give the job on-missing = remove. "
             + (canKeep
-                ? "To leave those partitions as they are, run with --keep-missing or give it on-missing = keep."
+                ? "To leave those partitions as they are, run with --keep-missing or give it"
+                    + " on-missing = keep."
                 : "To keep that, build it from a table that keeps every day."));
   }
 }

@@ -96,7 +96,9 @@ public final class Maintenance {
     long orphans =
         each(
             tables,
-            table -> chores(table).deleteOrphans(workspace.engine()::session, orphansBefore(), run.id()));
+            table ->
+                chores(table)
+                    .deleteOrphans(workspace.engine()::session, orphansBefore(), run.id()));
     say("compacted", "compact", compacted, "small file").ifPresent(changes::add);
     say("expired", "expire", expired, "snapshot").ifPresent(changes::add);
     say("deleted", "delete", orphans, "orphan file").ifPresent(changes::add);

@@ -1,22 +1,24 @@
 package dev.sluice.run;
 
-import org.apache.spark.sql.Dataset;
-import java.util.Map;
-import java.util.Optional;
-import org.apache.spark.sql.Row;
-import dev.sluice.project.Source;
 import dev.sluice.project.Job;
 import dev.sluice.project.Located;
 import dev.sluice.project.Section;
+import dev.sluice.project.Source;
 import dev.sluice.transform.Fragments;
 import dev.sluice.transform.Layout;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** {@code strategy = merge}: each row replaces the stored one with its key. */
 record Merge(List<Located> key, Optional<Source.OnMissing> onMissing) implements Incremental {
   static Merge read(Section section) {
-    return new Merge(Upsert.readKey(section), section.choice("on-missing", Map.of("remove", Source.OnMissing.REMOVE)));
+    return new Merge(
+        Upsert.readKey(section),
+        section.choice("on-missing", Map.of("remove", Source.OnMissing.REMOVE)));
   }
 
   @Override
@@ -46,7 +48,8 @@ record Merge(List<Located> key, Optional<Source.OnMissing> onMissing) implements
               .filter(live -> build.inputs().isRedefined())
               .ifPresent(live -> Upsert.requireUnique(live.read(spark), names, "the table's"));
           Dataset<Row> rows = build.rows(spark, layout);
-          new Legacy(build, onMissing).requireWholeGroups(spark, new Layout(layout.schema(), names), rows);
+          new Legacy(build, onMissing)
+              .requireWholeGroups(spark, new Layout(layout.schema(), names), rows);
           write.write(rows);
           Upsert.requireUnique(write.read(spark, write.addedFiles()), names, "its");
           return build.kept().map(live -> Upsert.displace(spark, live, write, names)).orElse(0L);

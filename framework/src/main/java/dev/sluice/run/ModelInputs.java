@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 
 import com.typesafe.config.ConfigRenderOptions;
 import dev.sluice.plan.Consumed;
-import dev.sluice.plan.Days;
 import dev.sluice.plan.Fingerprint;
 import dev.sluice.plan.Ledger;
 import dev.sluice.plan.Partition;
@@ -96,9 +95,7 @@ final class ModelInputs {
     for (TableName name : run.workspace().graph().reads(job.name())) {
       if (name.zone() == Zone.RAW) {
         parts.add(project.source(name).format().definition());
-        addSource(
-            project.source(name),
-            ledgers.getOrDefault(name.toString(), Ledger.EMPTY));
+        addSource(project.source(name), ledgers.getOrDefault(name.toString(), Ledger.EMPTY));
       } else if (project.job(name).inlined()) {
         parts.add(name + " " + logic(run, project.job(name)));
       } else {

@@ -1,6 +1,5 @@
 package dev.sluice.run;
 
-import dev.sluice.store.Expiry;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.plan.Days;
@@ -10,6 +9,7 @@ import dev.sluice.plan.Seqs;
 import dev.sluice.project.Job;
 import dev.sluice.project.Section;
 import dev.sluice.report.TextReport;
+import dev.sluice.store.Expiry;
 import dev.sluice.store.StoredFile;
 import dev.sluice.transform.Fragments;
 import dev.sluice.transform.Layout;
@@ -57,8 +57,7 @@ record Overwrite(int lookback) implements Incremental {
   /** A job that goes by the date or by a variable would not give the earlier days again. */
   @Override
   public boolean obeysFullRefresh(ModelBuild build) {
-    return build.isNamed()
-        || (build.inputs().isTimeless() && build.inputs().losses().isEmpty());
+    return build.isNamed() || (build.inputs().isTimeless() && build.inputs().losses().isEmpty());
   }
 
   @Override
@@ -96,7 +95,10 @@ record Overwrite(int lookback) implements Incremental {
   private static Set<Partition> spared(
       PartitionSet window, ModelBuild build, Layout layout, List<String> warnings) {
     long lastLost =
-        build.inputs().losses().values().stream().flatMap(List::stream).mapToLong(Expiry.Loss::last).max()
+        build.inputs().losses().values().stream()
+            .flatMap(List::stream)
+            .mapToLong(Expiry.Loss::last)
+            .max()
             .orElse(Long.MIN_VALUE);
     Set<Partition> spared =
         build.kept().orElseThrow().files().stream()
@@ -116,7 +118,9 @@ record Overwrite(int lookback) implements Incremental {
           "its days up to "
               + LocalDate.ofEpochDay(lastLost)
               + " stay as they are, since retention has removed their input."
-              + " --forget-missing --select " + build.job().name() + " replaces them all the same.");
+              + " --forget-missing --select "
+              + build.job().name()
+              + " replaces them all the same.");
     }
     return spared;
   }

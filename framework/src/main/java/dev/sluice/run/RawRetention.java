@@ -1,6 +1,5 @@
 package dev.sluice.run;
 
-import dev.sluice.project.Model;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -8,6 +7,7 @@ import dev.sluice.plan.FileChanges;
 import dev.sluice.plan.Ledger;
 import dev.sluice.plan.RawFile;
 import dev.sluice.project.Job;
+import dev.sluice.project.Model;
 import dev.sluice.project.Oversight;
 import dev.sluice.project.Source;
 import dev.sluice.project.Staging;
@@ -198,8 +198,7 @@ final class RawRetention {
       return Optional.of("since no job stores their rows");
     }
     return readers.stream()
-        .filter(
-            job -> !source.latestOnly() && job.body() instanceof Model && !job.isEphemeral())
+        .filter(job -> !source.latestOnly() && job.body() instanceof Model && !job.isEphemeral())
         .map(job -> "since " + job.name() + " reads them all each time. Let it read a staging job")
         .findFirst();
   }

@@ -1,7 +1,5 @@
 package dev.sluice.run;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.sluice.plan.Days;
 import dev.sluice.plan.Partition;
 import dev.sluice.project.Section;
@@ -11,6 +9,8 @@ import dev.sluice.store.StoredTable;
 import dev.sluice.transform.Layout;
 import dev.sluice.transform.PartitionProof;
 import dev.sluice.transform.PartitionSet;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.SparkSession;
@@ -123,7 +123,8 @@ record Rebuild(Optional<Source.OnMissing> onMissing) implements Materialization 
         });
   }
 
-  private static Step everything(String why, ModelBuild build, SparkSession spark, Layout layout, Legacy legacy) {
+  private static Step everything(
+      String why, ModelBuild build, SparkSession spark, Layout layout, Legacy legacy) {
     List<String> remarks = new ArrayList<>();
     Set<Partition> spared = legacy.spared(spark, layout, Optional.empty(), remarks);
     if (spared.isEmpty()) {

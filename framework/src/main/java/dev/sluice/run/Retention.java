@@ -1,27 +1,15 @@
 package dev.sluice.run;
 
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.Locale;
-import java.util.Map;
-import dev.sluice.project.Model;
-import java.util.regex.Pattern;
-import dev.sluice.store.PendingWrite;
-import dev.sluice.project.StagedColumn;
-import java.time.temporal.ChronoField;
-import java.time.temporal.IsoFields;
-import java.time.Period;
-import java.time.temporal.TemporalField;
-import java.time.temporal.WeekFields;
-import static java.util.stream.Collectors.toSet;
-
 import dev.sluice.plan.Partition;
 import dev.sluice.plan.RunClock;
 import dev.sluice.project.Job;
+import dev.sluice.project.Model;
 import dev.sluice.project.Span;
+import dev.sluice.project.StagedColumn;
 import dev.sluice.project.Staging;
 import dev.sluice.project.TableName;
 import dev.sluice.report.TextReport;
+import dev.sluice.store.PendingWrite;
 import dev.sluice.store.RejectsTable;
 import dev.sluice.store.StoredFile;
 import dev.sluice.store.StoredTable;
@@ -29,10 +17,20 @@ import dev.sluice.store.Warehouse;
 import dev.sluice.transform.Layout;
 import dev.sluice.transform.PartitionSet;
 import java.time.LocalDate;
+import java.time.Period;
+import java.time.temporal.ChronoField;
+import java.time.temporal.IsoFields;
+import java.time.temporal.TemporalField;
+import java.time.temporal.WeekFields;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Removes the partitions and rejects of a job that are older than it keeps them. */
 final class Retention {
@@ -63,7 +61,10 @@ final class Retention {
     table.files().stream()
         .map(StoredFile::partition)
         .distinct()
-        .forEach(partition -> PartitionSet.dayOf(layout, partition).ifPresent(day -> dates.put(partition, LocalDate.ofEpochDay(day))));
+        .forEach(
+            partition ->
+                PartitionSet.dayOf(layout, partition)
+                    .ifPresent(day -> dates.put(partition, LocalDate.ofEpochDay(day))));
     Period period = period(job, PartitionSet.dayColumn(layout).orElse(""), dates.values());
     LocalDate firstKept = LocalDate.ofInstant(clock.now().minus(limit.duration()), clock.zone());
     dates.values().removeIf(start -> start.plus(period).isAfter(firstKept));
@@ -71,7 +72,8 @@ final class Retention {
   }
 
   /** Blocks if expired days could come back, since their column no longer partitions the table. */
-  static void requireBarredDays(RunOptions options, Job job, Optional<StoredTable> live, Layout layout) {
+  static void requireBarredDays(
+      RunOptions options, Job job, Optional<StoredTable> live, Layout layout) {
     live.stream()
         .flatMap(table -> table.expiry().losses().stream())
         .filter(loss -> loss.barred() && loss.place(layout).isEmpty())
@@ -80,9 +82,14 @@ final class Retention {
         .ifPresent(
             loss -> {
               throw new Blocked(
-                  "retention has removed its days up to " + loss.days().last() + " by " + loss.column()
-                      + ", which no longer partitions it, so they could come back. Keep that column in partition-by,"
-                      + " or allow it with --full-refresh --select " + job.name() + ".");
+                  "retention has removed its days up to "
+                      + loss.days().last()
+                      + " by "
+                      + loss.column()
+                      + ", which no longer partitions it, so they could come back. Keep that column"
+                      + " in partition-by, or allow it with --full-refresh --select "
+                      + job.name()
+                      + ".");
             });
   }
 
@@ -100,7 +107,11 @@ final class Retention {
   private static Period period(Job job, String column, Collection<LocalDate> dates) {
     String text = column;
     if (job.body() instanceof Staging staging) {
-      text += staging.columns().stream().filter(own -> own.name().equalsIgnoreCase(column)).map(StagedColumn::definition).toList();
+      text +=
+          staging.columns().stream()
+              .filter(own -> own.name().equalsIgnoreCase(column))
+              .map(StagedColumn::definition)
+              .toList();
     } else if (((Model) job.body()).logic() instanceof Model.Select select) {
       text += select.whole().text();
     }

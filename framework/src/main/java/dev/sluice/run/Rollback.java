@@ -1,25 +1,23 @@
 package dev.sluice.run;
 
-import dev.sluice.transform.Layout;
-import dev.sluice.plan.Partition;
-import dev.sluice.store.StoredFile;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sluice.plan.FileChanges;
 import dev.sluice.plan.Ledger;
+import dev.sluice.plan.Partition;
 import dev.sluice.plan.Selection;
 import dev.sluice.project.InvalidProjectException;
-import dev.sluice.project.Source;
 import dev.sluice.project.TableName;
 import dev.sluice.report.JobReport;
 import dev.sluice.report.RunReport;
 import dev.sluice.report.TextReport;
 import dev.sluice.store.Commit;
 import dev.sluice.store.Expiry;
+import dev.sluice.store.StoredFile;
 import dev.sluice.store.StoredTable;
 import dev.sluice.store.StoredView;
 import dev.sluice.store.ViewVersion;
 import dev.sluice.store.Warehouse;
+import dev.sluice.transform.Layout;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -43,9 +40,10 @@ public final class Rollback {
   /**
    * A write that still counts.
    *
-   * @param undo checks that it can be undone, and then gives the means
+   * @param check throws if it cannot be undone
    */
-  private record Write(TableName table, String runId, Instant time, Supplier<Runnable> undo) {}
+  private record Write(
+      TableName table, String runId, Instant time, Runnable check, Runnable undo) {}
 
   private Rollback(Run run) {
     this.run = run;
@@ -93,7 +91,7 @@ public final class Rollback {
               + "\": it wrote nothing, was rolled back, or has expired."
               + " sluice history lists the runs.");
     }
-    chosen.forEach(write -> write.undo().get());
+    chosen.forEach(write -> write.check().run());
     return run.finish(
         chosen.stream().map(write -> run.observed(write.table(), () -> undo(write))).toList());
   }
@@ -104,7 +102,11 @@ public final class Rollback {
         () -> {
           writes(name)
               .filter(write -> write.runId().equals(planned.runId()))
-              .forEach(write -> write.undo().get().run());
+              .forEach(
+                  write -> {
+                    write.check().run();
+                    write.undo().run();
+                  });
           return name;
         });
     try {
@@ -116,8 +118,13 @@ public final class Rollback {
     return JobReport.of(
         name,
         JobReport.Status.WRITTEN,
-        (remains ? "as it was" : "not built, as") + " before the run " + planned.runId()
-            + (Stream.ofNullable(workspace.project().jobs().get(name)).allMatch(job -> job.exports().isEmpty()) ? "" : "; its exports follow at the next run"));
+        (remains ? "as it was" : "not built, as")
+            + " before the run "
+            + planned.runId()
+            + (Stream.ofNullable(workspace.project().jobs().get(name))
+                    .allMatch(job -> job.exports().isEmpty())
+                ? ""
+                : "; its exports follow at the next run"));
   }
 
   private Stream<Write> writes(TableName name) {
@@ -133,7 +140,8 @@ public final class Rollback {
                                     name,
                                     commit.cause().runId(),
                                     commit.time(),
-                                    () -> undoing(table, commit)))),
+                                    () -> check(table, commit),
+                                    () -> restore(table, commit)))),
         warehouse.views().find(name).stream()
             .flatMap(
                 view ->
@@ -144,10 +152,11 @@ public final class Rollback {
                                     name,
                                     version.runId(),
                                     Instant.ofEpochMilli(version.time()),
-                                    () -> undoing(name, view, version)))));
+                                    () -> check(name, view, version),
+                                    () -> warehouse.views().rollBack(name, view)))));
   }
 
-  private Runnable undoing(StoredTable table, Commit write) {
+  private void check(StoredTable table, Commit write) {
     table.past().lineage().stream()
         .takeWhile(commit -> !commit.equals(write))
         .filter(commit -> commit.is(Commit.Action.WRITE) || commit.is(Commit.Action.FOREIGN))
@@ -163,21 +172,24 @@ public final class Rollback {
     }
     Optional<StoredTable> earlier = table.past().at(write.before());
     if (run.options().missing() != RunOptions.Missing.FORGET) {
-      List<String> deleted = Stream.concat(deletedRawFiles(table, earlier), expiredInputs(table, earlier)).toList();
+      List<String> deleted =
+          Stream.concat(deletedRawFiles(table, earlier), expiredInputs(table, earlier)).toList();
       if (!deleted.isEmpty()) {
         throw refusal(
             table.name(),
-            "retention has removed input that the run consumed (" + TextReport.some(deleted, 3)
+            "retention has removed input that the run consumed ("
+                + TextReport.some(deleted, 3)
                 + "), so its rows exist nowhere else. To give them up, add --forget-missing.");
       }
     }
-    return () -> {
-      warehouse.revisions(table).rollBack(write.before(), run.id());
-      undoRejects(table.name().rejects(), write.cause().runId());
-    };
   }
 
-  private Runnable undoing(TableName name, StoredView view, ViewVersion version) {
+  private void restore(StoredTable table, Commit write) {
+    warehouse.revisions(table).rollBack(write.before(), run.id());
+    undoRejects(table.name().rejects(), write.cause().runId());
+  }
+
+  private static void check(TableName name, StoredView view, ViewVersion version) {
     List<ViewVersion> versions = view.past().versions();
     if (!versions.get(0).equals(version)) {
       throw laterRun(name, versions.get(0).runId());
@@ -185,7 +197,6 @@ public final class Rollback {
     if (versions.size() == 1 && !view.past().complete()) {
       throw refusal(name, "its earlier version has expired.");
     }
-    return () -> warehouse.views().rollBack(name, view);
   }
 
   /** A later run that was blocked may have rejects of its own there, which stay. */
@@ -207,18 +218,30 @@ public final class Rollback {
   private static Stream<String> deletedRawFiles(StoredTable table, Optional<StoredTable> earlier) {
     Expiry expiry = table.expiry();
     Set<Ledger.Entry> known = earlier.stream().flatMap(Rollback::consumed).collect(toSet());
-    return consumed(table).filter(file -> file.records() > 0 && expiry.covers(file) && !known.contains(file)).map(Ledger.Entry::path);
+    return consumed(table)
+        .filter(file -> file.records() > 0 && expiry.covers(file) && !known.contains(file))
+        .map(Ledger.Entry::path);
   }
 
   private static Stream<Ledger.Entry> consumed(StoredTable table) {
-    return table.ledgers().values().stream().flatMap(ledger -> ledger.files().stream()).map(file -> file.with(false, false));
+    return table.ledgers().values().stream()
+        .flatMap(ledger -> ledger.files().stream())
+        .map(file -> file.with(false, false));
   }
 
   /** The partitions of input tables that were news to the write, and that have expired since. */
   private Stream<String> expiredInputs(StoredTable table, Optional<StoredTable> earlier) {
-    Map<String, Long> before = earlier.flatMap(StoredTable::state).map(state -> state.consumed().inputs()).orElse(Map.of());
+    Map<String, Long> before =
+        earlier
+            .flatMap(StoredTable::state)
+            .map(state -> state.consumed().inputs())
+            .orElse(Map.of());
     List<String> expired = new ArrayList<>();
-    table.state().orElseThrow().consumed().inputs()
+    table
+        .state()
+        .orElseThrow()
+        .consumed()
+        .inputs()
         .forEach(
             (name, version) ->
                 TableName.parse(name)
@@ -228,12 +251,18 @@ public final class Rollback {
                         input -> {
                           Layout layout = input.layout();
                           Expiry expiry = input.expiry();
-                          Optional<Set<Partition>> news = Optional.ofNullable(before.get(name)).flatMap(input::changedSince);
+                          Optional<Set<Partition>> news =
+                              Optional.ofNullable(before.get(name)).flatMap(input::changedSince);
                           input.files().stream()
                               .map(StoredFile::partition)
                               .distinct()
-                              .filter(partition -> expiry.covers(layout, partition) && news.stream().allMatch(some -> some.contains(partition)))
-                              .forEach(partition -> expired.add(layout.name(partition) + " of " + name));
+                              .filter(
+                                  partition ->
+                                      expiry.covers(layout, partition)
+                                          && news.stream()
+                                              .allMatch(some -> some.contains(partition)))
+                              .forEach(
+                                  partition -> expired.add(layout.name(partition) + " of " + name));
                         }));
     return expired.stream();
   }

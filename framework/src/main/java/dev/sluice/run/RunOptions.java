@@ -1,9 +1,9 @@
 package dev.sluice.run;
 
-import dev.sluice.project.TableName;
 import dev.sluice.plan.Days;
 import dev.sluice.plan.RunClock;
 import dev.sluice.plan.Selection;
+import dev.sluice.project.TableName;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -24,7 +24,10 @@ import org.apache.spark.sql.types.StructField;
 
 /** {@code snapshot}: keeps every version of each key, with the time for which it was current. */
 record Snapshots(
-    List<Located> key, Optional<Located> updatedAt, Optional<OnDelete> onDelete, Optional<Located> seed)
+    List<Located> key,
+    Optional<Located> updatedAt,
+    Optional<OnDelete> onDelete,
+    Optional<Located> seed)
     implements Materialization {
   private static final String FROM = Versions.FROM;
   private static final String TO = Versions.TO;
@@ -60,7 +63,8 @@ record Snapshots(
     return "snapshot "
         + Located.texts(key)
         + updatedAt.map(Located::text).orElse("")
-        + " " + onDelete.orElse(OnDelete.CLOSE);
+        + " "
+        + onDelete.orElse(OnDelete.CLOSE);
   }
 
   @Override
@@ -157,15 +161,20 @@ record Snapshots(
   }
 
   /** Blocks if keys may have vanished by accident. */
-  private void requireClearDeletions(ModelBuild build, Dataset<Row> rows, Dataset<Row> history, List<String> names) {
+  private void requireClearDeletions(
+      ModelBuild build, Dataset<Row> rows, Dataset<Row> history, List<String> names) {
     Dataset<Row> open = history.where(functions.col(TO).isNull());
     if (closes() && !build.job().allowEmpty() && rows.isEmpty() && !open.isEmpty()) {
       throw new Blocked("the run would close every row. If that is right, set allow-empty = true.");
     }
-    if (onDelete.isEmpty() && !build.inputs().losses().isEmpty() && !pairs(rows, open, names).where(NEW.isNull()).isEmpty()) {
+    if (onDelete.isEmpty()
+        && !build.inputs().losses().isEmpty()
+        && !pairs(rows, open, names).where(NEW.isNull()).isEmpty()) {
       throw new Blocked(
-          "some keys have vanished, and retention has removed days from " + build.inputs().losses().firstKey()
-              + ". Set on-delete = ignore to keep such keys open, or on-delete = close to end them.");
+          "some keys have vanished, and retention has removed days from "
+              + build.inputs().losses().firstKey()
+              + ". Set on-delete = ignore to keep such keys open, or on-delete = close to end"
+              + " them.");
     }
   }
 
@@ -213,10 +222,7 @@ record Snapshots(
     Column moment = functions.greatest(start, earliest);
     // A version that would last no time is replaced by its successor, which has its key and start.
     Column ends =
-        open.and(
-            starts
-                .and(moment.gt(earliest))
-                .or(NEW.isNull().and(functions.lit(closes()))));
+        open.and(starts.and(moment.gt(earliest)).or(NEW.isNull().and(functions.lit(closes()))));
     return layout.conform(
         pairs
             .select(

@@ -68,7 +68,8 @@ final class SourceGates {
     CompiledJob compiled = run.compilation().job(source);
     Gating gating = new Gating(run, source);
     Judgement judgement =
-        gating.judgeWhole(spark, compiled.gate(), compiled.layout(), () -> gating.other(spark, source));
+        gating.judgeWhole(
+            spark, compiled.gate(), compiled.layout(), () -> gating.other(spark, source));
     run.record(source, judgement.measurements(), !judgement.blocks());
     return (judgement.blocks()
             ? JobReport.of(

@@ -1,51 +1,30 @@
 package dev.sluice.run;
 
-import dev.sluice.store.Expiry;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
-
 import dev.sluice.plan.Consumed;
 import dev.sluice.plan.Ledger;
-import dev.sluice.plan.Partition;
 import dev.sluice.plan.RawFile;
 import dev.sluice.project.Job;
 import dev.sluice.project.Source;
 import dev.sluice.project.Staging;
-import dev.sluice.read.Formats;
-import dev.sluice.read.Split;
 import dev.sluice.report.RowCounts;
 import dev.sluice.report.TextReport;
+import dev.sluice.store.Expiry;
 import dev.sluice.store.PendingWrite;
-import dev.sluice.store.RejectsTable;
-import dev.sluice.store.StoredFile;
 import dev.sluice.store.StoredTable;
 import dev.sluice.store.TableState;
-import dev.sluice.transform.Candidates;
-import dev.sluice.transform.Exchange;
 import dev.sluice.transform.Layout;
-import dev.sluice.transform.StagingPlan;
-import dev.sluice.transform.StagingScan;
-import dev.sluice.transform.Tallies;
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.InternalRow;
 
 /** Brings a staged table up to date with its source's files. */
 final class StagingBuild implements Build {
   private final Run run;
   private final Job job;
-  
+
   private final Source source;
   private final Optional<StoredTable> live;
 
@@ -59,7 +38,7 @@ final class StagingBuild implements Build {
   StagingBuild(Run run, Job job, Staging staging, Optional<StoredTable> live) {
     this.run = run;
     this.job = job;
-    
+
     this.live = live;
     this.source =
         run.workspace().project().source(run.workspace().graph().inputs(job.name()).first());
@@ -75,7 +54,8 @@ final class StagingBuild implements Build {
             .flatMap(table -> table.ledgers().values().stream().findFirst())
             .orElse(Ledger.EMPTY);
     Optional<Expiry> expiry =
-        live.map(StoredTable::expiry).filter(known -> !source.latestOnly() && !run.options().givesUpExpired(job.name()));
+        live.map(StoredTable::expiry)
+            .filter(known -> !source.latestOnly() && !run.options().givesUpExpired(job.name()));
     this.intake =
         new Intake(
             source,
@@ -98,7 +78,9 @@ final class StagingBuild implements Build {
           "its definition changed, and files that it was built from are gone ("
               + TextReport.some(intake.keptMissing(), 3)
               + "). Run with --keep-missing to keep their rows as they are, with NULL in new"
-              + " columns, or with --forget-missing --select " + job.name() + " to drop them.");
+              + " columns, or with --forget-missing --select "
+              + job.name()
+              + " to drop them.");
     }
     Optional<String> whole =
         live.isEmpty()
@@ -122,7 +104,8 @@ final class StagingBuild implements Build {
     StagingWrite staging =
         new StagingWrite(
             run,
-            new StagingWrite.Start(job, source, live, liveRejects, intake, redefined, readsDifferently),
+            new StagingWrite.Start(
+                job, source, live, liveRejects, intake, redefined, readsDifferently),
             spark,
             compiled.staging().orElseThrow(),
             write,
@@ -131,8 +114,6 @@ final class StagingBuild implements Build {
     ledger = staging.ledger();
     return rows;
   }
-
-
 
   @Override
   public Map<Source, Collection<RawFile>> rawFiles() {
@@ -153,10 +134,4 @@ final class StagingBuild implements Build {
   public boolean noticedMissingFiles() {
     return !ledger.equals(intake.before());
   }
-
-
-
-
-
-
 }

@@ -1,25 +1,21 @@
 package dev.sluice.run;
-import dev.sluice.read.FileFormat;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sluice.plan.Consumed;
 import dev.sluice.plan.Ledger;
 import dev.sluice.plan.Partition;
-import dev.sluice.plan.RawFile;
 import dev.sluice.project.Job;
 import dev.sluice.project.Source;
 import dev.sluice.project.Staging;
+import dev.sluice.read.FileFormat;
 import dev.sluice.read.Formats;
 import dev.sluice.read.Split;
 import dev.sluice.report.RowCounts;
-import dev.sluice.report.TextReport;
 import dev.sluice.store.PendingWrite;
 import dev.sluice.store.RejectsTable;
 import dev.sluice.store.StoredFile;
 import dev.sluice.store.StoredTable;
-import dev.sluice.store.TableState;
 import dev.sluice.transform.Candidates;
 import dev.sluice.transform.Exchange;
 import dev.sluice.transform.Layout;
@@ -28,7 +24,6 @@ import dev.sluice.transform.StagingScan;
 import dev.sluice.transform.Tallies;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -36,12 +31,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 
-/** Reads the files that a staging job takes in, and writes their rows with the stored ones they touch. */
+/**
+ * Reads the files that a staging job takes in, and writes their rows with the stored ones they
+ * touch.
+ */
 final class StagingWrite {
   private final Run run;
   private final Job job;
@@ -64,9 +61,22 @@ final class StagingWrite {
    * @param rejects its table of rejects, as it was before the files were listed
    * @param readsDifferently whether the change of its definition is one of how files become rows
    */
-  record Start(Job job, Source source, Optional<StoredTable> live, Optional<StoredTable> rejects, Intake intake, boolean redefined, boolean readsDifferently) {}
+  record Start(
+      Job job,
+      Source source,
+      Optional<StoredTable> live,
+      Optional<StoredTable> rejects,
+      Intake intake,
+      boolean redefined,
+      boolean readsDifferently) {}
 
-  StagingWrite(Run run, Start start, SparkSession spark, StagingPlan plan, PendingWrite write, List<String> warnings) {
+  StagingWrite(
+      Run run,
+      Start start,
+      SparkSession spark,
+      StagingPlan plan,
+      PendingWrite write,
+      List<String> warnings) {
     this.run = run;
     this.job = start.job();
     this.format = Formats.of(start.source());
@@ -117,14 +127,8 @@ final class StagingWrite {
         new RejectsTable(run.workspace().warehouse(), job.name(), liveRejects)) {
       StagingScan<StoredFile> scan =
           new StagingScan<>(
-              spark,
-              plan,
-              format,
-              intake.toRead(),
-              decimalCommas,
-              rejects.sinks(run.id()));
-      Supplier<RowCounts> review =
-          () -> review(new ScanReview(scan.tallies()), rejects);
+              spark, plan, format, intake.toRead(), decimalCommas, rejects.sinks(run.id()));
+      Supplier<RowCounts> review = () -> review(new ScanReview(scan.tallies()), rejects);
       RowCounts read =
           plan.key().isEmpty()
               ? append(scan.rows(), carry, review)
@@ -144,8 +148,8 @@ final class StagingWrite {
     }
   }
 
-  private RowCounts append(JavaRDD<InternalRow> fresh, Optional<Carry> carry,
-      Supplier<RowCounts> review) {
+  private RowCounts append(
+      JavaRDD<InternalRow> fresh, Optional<Carry> carry, Supplier<RowCounts> review) {
     JavaRDD<InternalRow> rows =
         carry
             .map(stored -> fresh.union(redefined ? stored.everything() : stored.withoutKey(write)))
@@ -156,8 +160,8 @@ final class StagingWrite {
     return review.get();
   }
 
-  private RowCounts merge(JavaRDD<InternalRow> fresh, Optional<Carry> carry,
-      Supplier<RowCounts> review) {
+  private RowCounts merge(
+      JavaRDD<InternalRow> fresh, Optional<Carry> carry, Supplier<RowCounts> review) {
     // Rows kept from an earlier definition may lie in a partition that their key no longer leads
     // to.
     boolean fixed =
@@ -216,8 +220,7 @@ final class StagingWrite {
         readsDifferently || intake.before().files().stream().allMatch(file -> file.records() == 0);
     List<String> reasons = new ArrayList<>(review.unreadableFiles());
     if (reasons.isEmpty()) {
-      reasons.addAll(
-          review.drift(plan.inputs(), format.omitsNulls(), firstRun, warnings));
+      reasons.addAll(review.drift(plan.inputs(), format.omitsNulls(), firstRun, warnings));
     }
     reasons.addAll(review.tooManyRejects(((Staging) job.body()).maxRejects(), job.name()));
     if (!reasons.isEmpty()) {

@@ -1,34 +1,42 @@
 package dev.sluice.store;
 
-import java.util.Arrays;
 import dev.sluice.transform.Layout;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.UpdateSchema;
-import org.apache.iceberg.types.Types;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.SortOrder;
+import org.jspecify.annotations.Nullable;
 
 /** Changes to the shape and the comments of a table's private copy. */
 final class Drafts {
   private Drafts() {}
 
-  /** Gives a table the columns of a layout that only adds some at its end, and says if it is one. */
+  /**
+   * Gives a table the columns of a layout that only adds some at its end, and says if it is one.
+   */
   static boolean extend(Table table, Layout old, Layout layout) {
     StructField[] columns = layout.schema().fields();
     int kept = old.schema().size();
-    if (columns.length <= kept || !old.sameAs(new Layout(new StructType(Arrays.copyOf(columns, kept)), layout.partitionBy()))) {
+    if (columns.length <= kept
+        || !old.sameAs(
+            new Layout(new StructType(Arrays.copyOf(columns, kept)), layout.partitionBy()))) {
       return false;
     }
     UpdateSchema update = table.updateSchema();
-    Arrays.stream(columns).skip(kept).forEach(column -> update.addColumn(null, column.name(), SparkSchemaUtil.convert(column.dataType())));
+    Arrays.stream(columns)
+        .skip(kept)
+        .forEach(
+            column ->
+                update.addColumn(null, column.name(), SparkSchemaUtil.convert(column.dataType())));
     update.commit();
     return true;
   }
@@ -36,7 +44,8 @@ final class Drafts {
   /** The table with another layout and no current snapshot. */
   static TableMetadata replaced(TableMetadata table, Layout layout) {
     Schema schema = SparkSchemaUtil.convert(layout.schema());
-    return table.buildReplacement(schema, Layouts.spec(schema, layout), SortOrder.unsorted(), table.location(), Map.of());
+    return table.buildReplacement(
+        schema, Layouts.spec(schema, layout), SortOrder.unsorted(), table.location(), Map.of());
   }
 
   static void describe(Table table, Descriptions descriptions) {
@@ -44,10 +53,13 @@ final class Drafts {
       table.updateProperties().set(Descriptions.PROPERTY, descriptions.table()).commit();
     }
     List<Types.NestedField> stale =
-        table.schema().columns().stream().filter(column -> !Objects.equals(column.doc(), descriptions.column(column.name()))).toList();
+        table.schema().columns().stream()
+            .filter(column -> !Objects.equals(column.doc(), descriptions.column(column.name())))
+            .toList();
     if (!stale.isEmpty()) {
       UpdateSchema update = table.updateSchema();
-      stale.forEach(column -> update.updateColumnDoc(column.name(), descriptions.column(column.name())));
+      stale.forEach(
+          column -> update.updateColumnDoc(column.name(), descriptions.column(column.name())));
       update.commit();
     }
   }

@@ -1,14 +1,10 @@
 package dev.sluice.store;
 
-import java.util.Arrays;
-import java.io.File;
-import java.util.List;
-import dev.sluice.project.Settings;
-import java.util.stream.Stream;
-import dev.sluice.project.Zone;
-import org.apache.iceberg.catalog.Namespace;
 import dev.sluice.project.InvalidProjectException;
+import dev.sluice.project.Settings;
+import dev.sluice.project.Zone;
 import dev.sluice.read.Locations;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -16,11 +12,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 
 /**
@@ -46,12 +46,19 @@ final class EmbeddedCatalog {
     if (!Locations.qualified(warehouse).startsWith("file:")) {
       return;
     }
-    List<String> databases = Stream.of(Zone.STAGED, Zone.PUBLISHED).map(settings::database).toList();
+    List<String> databases =
+        Stream.of(Zone.STAGED, Zone.PUBLISHED).map(settings::database).toList();
     // A first run beside this one makes the catalog before it makes a folder.
-    boolean used = databases.stream().anyMatch(database -> Files.exists(folder(warehouse).resolve(database)));
-    if (used && (settings.catalog().isEmpty() ? !exists(warehouse) && holdsMetadata(warehouse, databases) : exists(warehouse) && holdsTables(warehouse, databases, hadoop))) {
+    boolean used =
+        databases.stream().anyMatch(database -> Files.exists(folder(warehouse).resolve(database)));
+    if (used
+        && (settings.catalog().isEmpty()
+            ? !exists(warehouse) && holdsMetadata(warehouse, databases)
+            : exists(warehouse) && holdsTables(warehouse, databases, hadoop))) {
       throw new InvalidProjectException(
-          "sluice.conf: the warehouse " + warehouse + " holds the tables of "
+          "sluice.conf: the warehouse "
+              + warehouse
+              + " holds the tables of "
               + (settings.catalog().isEmpty() ? "another catalog" : "the embedded catalog")
               + ". Give each catalog a warehouse or a namespace of its own.");
     }
@@ -59,12 +66,14 @@ final class EmbeddedCatalog {
 
   private static boolean holdsMetadata(String warehouse, List<String> databases) {
     return databases.stream()
-        .flatMap(database -> Stream.ofNullable(folder(warehouse).resolve(database).toFile().listFiles()))
+        .flatMap(
+            database -> Stream.ofNullable(folder(warehouse).resolve(database).toFile().listFiles()))
         .flatMap(Arrays::stream)
         .anyMatch(table -> new File(table, "metadata").exists());
   }
 
-  private static boolean holdsTables(String warehouse, List<String> databases, Configuration hadoop) {
+  private static boolean holdsTables(
+      String warehouse, List<String> databases, Configuration hadoop) {
     try (JdbcCatalog catalog = (JdbcCatalog) open(warehouse, hadoop)) {
       return databases.stream().map(Namespace::of).anyMatch(catalog::namespaceExists);
     }

@@ -1,22 +1,23 @@
 package dev.sluice.store;
 
-import java.util.Collection;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.types.DateType;
-import dev.sluice.plan.Days;
-import java.util.IntSummaryStatistics;
-import dev.sluice.transform.Layout;
-import dev.sluice.plan.Ledger;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.sluice.plan.Partition;
-import dev.sluice.transform.PartitionSet;
-import java.util.stream.Stream;
-import dev.sluice.project.TableName;
 import static java.util.Objects.requireNonNull;
+
+import dev.sluice.plan.Days;
+import dev.sluice.plan.Ledger;
+import dev.sluice.plan.Partition;
+import dev.sluice.project.TableName;
+import dev.sluice.transform.Layout;
+import dev.sluice.transform.PartitionSet;
+import java.time.LocalDate;
+import java.util.Collection;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DateType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What retention has taken from a table and from its source. It is no part of a version, so a
@@ -53,7 +54,9 @@ public record Expiry(List<Loss> losses, @Nullable Long rawBefore) {
 
     private Loss widened(Layout layout, Collection<Partition> removed) {
       IntSummaryStatistics days =
-          Stream.concat(Stream.of(first, last), removed.stream().flatMap(partition -> day(layout, partition).stream()))
+          Stream.concat(
+                  Stream.of(first, last),
+                  removed.stream().flatMap(partition -> day(layout, partition).stream()))
               .mapToInt(day -> day)
               .summaryStatistics();
       return new Loss(column, days.getMin(), days.getMax(), true);
@@ -80,16 +83,33 @@ public record Expiry(List<Loss> losses, @Nullable Long rawBefore) {
   Expiry with(Layout layout, Collection<Partition> removed) {
     String column = PartitionSet.dayColumn(layout).orElseThrow();
     int day = PartitionSet.dayOf(layout, removed.iterator().next()).orElseThrow();
-    Map<Boolean, List<Loss>> same = losses.stream().collect(Collectors.partitioningBy(loss -> loss.column().equalsIgnoreCase(column)));
-    Loss known = requireNonNull(same.get(true)).stream().findFirst().orElse(new Loss(column, day, day, true));
-    return new Expiry(Stream.concat(requireNonNull(same.get(false)).stream(), Stream.of(known.widened(layout, removed))).toList(), rawBefore);
+    Map<Boolean, List<Loss>> same =
+        losses.stream()
+            .collect(Collectors.partitioningBy(loss -> loss.column().equalsIgnoreCase(column)));
+    Loss known =
+        requireNonNull(same.get(true)).stream()
+            .findFirst()
+            .orElse(new Loss(column, day, day, true));
+    return new Expiry(
+        Stream.concat(
+                requireNonNull(same.get(false)).stream(), Stream.of(known.widened(layout, removed)))
+            .toList(),
+        rawBefore);
   }
 
   /** With those of an earlier version's partitions gone that may not come back. */
   Expiry applied(Layout layout, Collection<Partition> partitions) {
     return new Expiry(
         losses.stream()
-            .map(loss -> loss.barred() ? loss.widened(layout, partitions.stream().filter(partition -> covers(loss, layout, partition)).toList()) : loss)
+            .map(
+                loss ->
+                    loss.barred()
+                        ? loss.widened(
+                            layout,
+                            partitions.stream()
+                                .filter(partition -> covers(loss, layout, partition))
+                                .toList())
+                        : loss)
             .toList(),
         rawBefore);
   }
@@ -97,7 +117,16 @@ public record Expiry(List<Loss> losses, @Nullable Long rawBefore) {
   /** The losses stay known, since readers may hold what the table cannot get back. */
   Expiry lifted(java.util.function.Predicate<Loss> chosen) {
     return new Expiry(
-        losses.stream().map(loss -> new Loss(loss.column(), loss.first(), loss.last(), loss.barred() && !chosen.test(loss))).toList(), rawBefore);
+        losses.stream()
+            .map(
+                loss ->
+                    new Loss(
+                        loss.column(),
+                        loss.first(),
+                        loss.last(),
+                        loss.barred() && !chosen.test(loss)))
+            .toList(),
+        rawBefore);
   }
 
   Expiry withRawBefore(long time) {
@@ -105,6 +134,7 @@ public record Expiry(List<Loss> losses, @Nullable Long rawBefore) {
   }
 
   private static boolean covers(Loss loss, Layout layout, Partition partition) {
-    return loss.barred() && loss.day(layout, partition).filter(day -> day <= loss.last()).isPresent();
+    return loss.barred()
+        && loss.day(layout, partition).filter(day -> day <= loss.last()).isPresent();
   }
 }

@@ -83,7 +83,8 @@ final class NamedCatalog {
           "sluice.conf: the catalog has "
               + table.name()
               + " in "
-              + table.metadata().location() + ", and the warehouse is "
+              + table.metadata().location()
+              + ", and the warehouse is "
               + root()
               + ". If that was copied or moved, its tables still point to the original: name that"
               + " one. To build another warehouse in the same catalog, set a namespace.");

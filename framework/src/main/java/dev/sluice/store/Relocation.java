@@ -1,5 +1,7 @@
 package dev.sluice.store;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.project.InvalidProjectException;
@@ -58,7 +60,8 @@ final class Relocation {
         Files.find(
             folder,
             4,
-            (path, kind) -> kind.isRegularFile() && path.getParent().endsWith("metadata"))) {
+            (path, kind) ->
+                kind.isRegularFile() && requireNonNull(path.getParent()).endsWith("metadata"))) {
       files = found.toList();
     }
     List<Path> lists = named(files, "snap-.*\\.avro");
@@ -68,7 +71,7 @@ final class Relocation {
           .anyMatch(entry -> entry.get("content").equals(1))) {
         throw new InvalidProjectException(
             "Another tool has marked rows in "
-                + list.getParent().getParent()
+                + list.resolveSibling("..").normalize()
                 + " as deleted, by the paths of their files. Move the warehouse back, and rebuild"
                 + " or compact that table and expire its snapshots first.");
       }

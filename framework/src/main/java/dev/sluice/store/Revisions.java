@@ -1,11 +1,10 @@
 package dev.sluice.store;
 
 import static java.util.stream.Collectors.joining;
+
 import dev.sluice.plan.Partition;
-import dev.sluice.project.TableName;
 import dev.sluice.transform.Layout;
 import java.util.Collection;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -33,7 +32,11 @@ public final class Revisions {
       warehouse.views().restore(live);
     } else {
       StoredTable table = earlier.get();
-      expire(table, live.expiry().applied(table.layout(), table.files().stream().map(StoredFile::partition).toList()), runId);
+      expire(
+          table,
+          live.expiry()
+              .applied(table.layout(), table.files().stream().map(StoredFile::partition).toList()),
+          runId);
     }
   }
 
@@ -66,7 +69,9 @@ public final class Revisions {
   /** Makes every write that has begun on this version of the table fail at its commit. */
   void fence(String runId) {
     Commit.Action action =
-        Commit.is(live.metadata().currentSnapshot(), Commit.Action.UNBUILT) ? Commit.Action.UNBUILT : Commit.Action.COMPACTION;
+        Commit.is(live.metadata().currentSnapshot(), Commit.Action.UNBUILT)
+            ? Commit.Action.UNBUILT
+            : Commit.Action.COMPACTION;
     try (PendingWrite write = begin(live)) {
       write.set(FencedOperations.FENCE, UUID.randomUUID().toString());
       // A REST catalog takes only a new snapshot for a conflict.
@@ -86,7 +91,9 @@ public final class Revisions {
           new Commit.Cause(
               runId,
               Commit.Action.RETENTION,
-              expiry.losses().stream().map(loss -> loss.column() + " expired up to " + loss.days().last()).collect(joining("; "))));
+              expiry.losses().stream()
+                  .map(loss -> loss.column() + " expired up to " + loss.days().last())
+                  .collect(joining("; "))));
     }
   }
 

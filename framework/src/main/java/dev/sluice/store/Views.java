@@ -90,31 +90,52 @@ public final class Views {
   public void rollBack(TableName name, StoredView view) {
     List<ViewVersion> versions = view.past().versions();
     if (versions.size() > 1) {
-      reinstate(name, new ViewVersion.All(versions.subList(1, versions.size()), view.past().complete()), view.state().orElseThrow().stamp());
+      reinstate(
+          name,
+          new ViewVersion.All(versions.subList(1, versions.size()), view.past().complete()),
+          view.state().orElseThrow().stamp());
       return;
     }
-    Optional<String> table = Optional.ofNullable(versions.get(0).formerTable()).map(file -> formerTable(name, file));
+    Optional<String> table =
+        Optional.ofNullable(versions.get(0).formerTable()).map(file -> formerTable(name, file));
     drop(name);
-    table.ifPresent(file -> warehouse.catalogWithDatabase(name).registerTable(warehouse.identifier(name), file));
+    table.ifPresent(
+        file ->
+            warehouse.catalogWithDatabase(name).registerTable(warehouse.identifier(name), file));
   }
 
   /** Brings back the view that a table's first write replaced, if it replaced one. */
   void restore(StoredTable table) {
     ViewVersion.All past = past(table.name(), table.metadata().properties());
     if (!past.versions().isEmpty()) {
-      warehouse.catalogWithDatabase(table.name()).dropTable(warehouse.identifier(table.name()), false);
-      reinstate(table.name(), past, new Stamp(past.versions().get(0).runId(), "view", table.state().orElseThrow().stamp().sampled(), ""));
+      warehouse
+          .catalogWithDatabase(table.name())
+          .dropTable(warehouse.identifier(table.name()), false);
+      reinstate(
+          table.name(),
+          past,
+          new Stamp(
+              past.versions().get(0).runId(),
+              "view",
+              table.state().orElseThrow().stamp().sampled(),
+              ""));
     }
   }
 
   private void reinstate(TableName name, ViewVersion.All past, Stamp stamp) {
-    replace(name, past.versions().get(0), past, TableState.ofView(stamp, new Consumed("", "", Map.of(), "", List.of()), Map.of()), "");
+    replace(
+        name,
+        past.versions().get(0),
+        past,
+        TableState.ofView(stamp, new Consumed("", "", Map.of(), "", List.of()), Map.of()),
+        "");
   }
 
   /** In the embedded catalog a view has its table's folder, which may have been relocated since. */
   private String formerTable(TableName name, String file) {
     return warehouse.isEmbedded()
-        ? catalog().orElseThrow().loadView(warehouse.identifier(name)).location() + file.substring(file.lastIndexOf("/metadata/"))
+        ? catalog().orElseThrow().loadView(warehouse.identifier(name)).location()
+            + file.substring(file.lastIndexOf("/metadata/"))
         : file;
   }
 

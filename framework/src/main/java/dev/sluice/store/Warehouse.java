@@ -77,7 +77,12 @@ public final class Warehouse implements AutoCloseable {
   /** Whether this project wrote a table or view, in this warehouse. */
   public boolean owns(TableName name) {
     return loadAnywhere(name)
-        .map(table -> table.owner().filter(owner -> named.stream().noneMatch(external -> external.isElsewhere(table))))
+        .map(
+            table ->
+                table
+                    .owner()
+                    .filter(
+                        owner -> named.stream().noneMatch(external -> external.isElsewhere(table))))
         .orElseGet(() -> views().find(name).flatMap(StoredView::owner))
         .filter(owner()::isSameAs)
         .isPresent();
@@ -219,7 +224,12 @@ public final class Warehouse implements AutoCloseable {
   private Optional<StoredTable> loadAnywhere(TableName name) {
     try {
       return existingCatalog()
-          .map(found -> new StoredTable(name, ((HasTableOperations) found.loadTable(identifier(name))).operations(), reads));
+          .map(
+              found ->
+                  new StoredTable(
+                      name,
+                      ((HasTableOperations) found.loadTable(identifier(name))).operations(),
+                      reads));
     } catch (NoSuchTableException e) {
       return Optional.empty();
     }

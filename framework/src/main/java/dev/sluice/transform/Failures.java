@@ -20,10 +20,12 @@ public final class Failures {
     }
     String line = firstLine(cause);
     // Iceberg says what it could not do, and leaves out why.
-    return cause instanceof UncheckedIOException failure
-            && failure.getClass() != UncheckedIOException.class
-            && !line.contains(describe(failure.getCause()))
-        ? line + ": " + describe(failure.getCause())
+    Throwable why = cause.getCause();
+    return cause instanceof UncheckedIOException
+            && cause.getClass() != UncheckedIOException.class
+            && why != null
+            && !line.contains(describe(why))
+        ? line + ": " + describe(why)
         : line;
   }
 

@@ -157,7 +157,7 @@ public final class PartitionProof {
     PartitionSet derived = new PartitionSet(output);
     for (Route route : routes(input)) {
       List<String> columns = route.input().partitionBy();
-      
+
       List<Integer> byDay =
           IntStream.range(0, route.values().size())
               .filter(

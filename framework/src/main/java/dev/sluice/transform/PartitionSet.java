@@ -73,7 +73,9 @@ public final class PartitionSet {
   /** Whether any partition could be in both sets. */
   public boolean overlaps(PartitionSet other) {
     return other.members.entrySet().stream()
-        .anyMatch(member -> member.getValue().stream().anyMatch(values -> overlaps(member.getKey(), values)));
+        .anyMatch(
+            member ->
+                member.getValue().stream().anyMatch(values -> overlaps(member.getKey(), values)));
   }
 
   /** Whether any partition with these values in these columns is in the set. */

@@ -1,17 +1,19 @@
 package dev.sluice.transform;
 
 import java.util.ArrayList;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.functions;
+import org.jspecify.annotations.Nullable;
 
-/** Finds repeated values by a radix sort, where grouping would build two hash tables of them all. */
+/**
+ * Finds repeated values by a radix sort, where grouping would build two hash tables of them all.
+ */
 public final class Repeats {
   private static final int BYTES_PER_ROW = 24;
 
@@ -23,10 +25,18 @@ public final class Repeats {
     List<String> key = List.of(hashes.columns());
     ColumnSet columns = new ColumnSet(hashes.schema(), key);
     Exchange exchange =
-        new Exchange(rows.sparkSession().sparkContext(), hashes.schema(), List.of(), key, estimatedRows * BYTES_PER_ROW);
+        new Exchange(
+            rows.sparkSession().sparkContext(),
+            hashes.schema(),
+            List.of(),
+            key,
+            estimatedRows * BYTES_PER_ROW);
     exchange.add(hashes.queryExecution().toRdd().toJavaRDD());
     return rows.sparkSession()
-        .internalCreateDataFrame(exchange.rows().mapPartitions(sorted -> new Again(sorted, columns)).rdd(), hashes.schema(), false);
+        .internalCreateDataFrame(
+            exchange.rows().mapPartitions(sorted -> new Again(sorted, columns)).rdd(),
+            hashes.schema(),
+            false);
   }
 
   private static final class Again extends RowIterator {

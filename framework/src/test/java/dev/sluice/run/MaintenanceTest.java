@@ -1,12 +1,12 @@
 package dev.sluice.run;
 
-import dev.sluice.store.OtherTool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.FaultyDisk;
 import dev.sluice.Outcome;
 import dev.sluice.ProjectTestBase;
 import dev.sluice.cli.ExitCode;
+import dev.sluice.store.OtherTool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 class MaintenanceTest extends ProjectTestBase {
   private static final String MARCH_4 = "2024-03-04T12:00:00Z";
 
-  private static final String MERGED = "{{ config(materialized='incremental', strategy='merge', key=['%s']) }} %s";
+  private static final String MERGED =
+      "{{ config(materialized='incremental', strategy='merge', key=['%s']) }} %s";
 
   private Outcome maintain(String... options) {
     return project
@@ -115,8 +116,9 @@ class MaintenanceTest extends ProjectTestBase {
     assertThat(Sales.daily(project)).isEqualTo("1 10; 2 21; 3 31");
     project.append("raw/sales.conf", "retention = 1d");
     maintain("--now", MARCH_4);
-    Sales.in(project).file("published/daily.sql", Sales.DAILY.replace("sum(amount)", "sum(amount) + 1"));
-    
+    Sales.in(project)
+        .file("published/daily.sql", Sales.DAILY.replace("sum(amount)", "sum(amount) + 1"));
+
     project.run("--full-refresh", "--forget-missing");
     assertThat(Sales.daily(project)).isEqualTo("1 10; 2 21; 3 31");
     project.run("--full-refresh", "--forget-missing", "--select", "daily");
@@ -141,12 +143,19 @@ class MaintenanceTest extends ProjectTestBase {
             "{{ config(materialized='incremental', strategy='overwrite', lookback=5,"
                 + " partition_by=['day']) }} "
                 + Sales.DAILY)
-        .file("published/sums.sql", MERGED.formatted("month", "select trunc(day, 'MM') as month, sum(amount) as n from staged.sales group by 1"))
+        .file(
+            "published/sums.sql",
+            MERGED.formatted(
+                "month",
+                "select trunc(day, 'MM') as month, sum(amount) as n from staged.sales group by 1"))
         .file("published/days.sql", MERGED.formatted("day", Sales.DAILY))
-        .file("published/history.sql", "{{ config(materialized='snapshot', key=['id']) }} select id from staged.sales")
+        .file(
+            "published/history.sql",
+            "{{ config(materialized='snapshot', key=['id']) }} select id from staged.sales")
         .run("--now", MARCH_4);
     maintain("--now", MARCH_4);
-    assertThat(project.sluice("rollback").expect(ExitCode.INVALID).err()).contains("day=2024-03-01 of staged.sales");
+    assertThat(project.sluice("rollback").expect(ExitCode.INVALID).err())
+        .contains("day=2024-03-01 of staged.sales");
     Sales.land(project, "b", "3 3 30");
 
     Outcome blocked = project.run(ExitCode.STOPPED, "--now", MARCH_4);
@@ -181,7 +190,9 @@ class MaintenanceTest extends ProjectTestBase {
     project.run();
     project.file("raw/other.conf", "path = data\nformat = json");
     assertThat(maintain().err()).contains("also those of raw.other");
-    project.delete("raw/other.conf").file("published/all.sql", MERGED.formatted("id", "select id from raw.sales"));
+    project
+        .delete("raw/other.conf")
+        .file("published/all.sql", MERGED.formatted("id", "select id from raw.sales"));
     assertThat(maintain().err()).contains("published.all reads them all");
     project.delete("published/all.sql").file("sluice.conf", "environments.dev.namespace = dev");
     assertThat(maintain().err()).contains("several environments");
@@ -195,7 +206,10 @@ class MaintenanceTest extends ProjectTestBase {
     project.run();
     assertThat(Sales.staged(project)).isEqualTo("1 1 10; 2 2 20");
 
-    project.delete("staged/ids.conf").delete("raw/sales.conf").file("raw/shop.conf", "path = data/sales\nformat = json\non-missing = remove");
+    project
+        .delete("staged/ids.conf")
+        .delete("raw/sales.conf")
+        .file("raw/shop.conf", "path = data/sales\nformat = json\non-missing = remove");
     project.file("staged/sales.conf", "from = raw.shop\n" + Sales.STAGED).run(ExitCode.STOPPED);
     project.run("--keep-missing");
     assertThat(Sales.staged(project)).isEqualTo("1 1 10; 2 2 20");
@@ -218,16 +232,21 @@ class MaintenanceTest extends ProjectTestBase {
 
   @Test
   void aMonthExpiresAsAWholeAndNotByTheDaysOfAnotherColumn() {
-    Sales.land(Sales.in(project).append("staged/sales.conf", "retention = 2d"), "a", "1 1 10", "2 3 20");
+    Sales.land(
+        Sales.in(project).append("staged/sales.conf", "retention = 2d"), "a", "1 1 10", "2 3 20");
     project.delete("published/daily.sql").delete("published/daily.conf").run();
     maintain("--now", MARCH_4);
-    project.append("staged/sales.conf", "columns += { name = m, sql = \"trunc(day, 'MM')\" }\npartition-by = [m]");
-    assertThat(project.run(ExitCode.STOPPED).message("staged.sales")).contains("no longer partitions it");
+    project.append(
+        "staged/sales.conf",
+        "columns += { name = m, sql = \"trunc(day, 'MM')\" }\npartition-by = [m]");
+    assertThat(project.run(ExitCode.STOPPED).message("staged.sales"))
+        .contains("no longer partitions it");
 
     project.run("--full-refresh", "--select", "sales");
     assertThat(maintain("--now", "2024-04-02").out()).doesNotContain("removed");
     assertThat(Sales.staged(project)).isEqualTo("1 1 10; 2 3 20");
-    assertThat(maintain("--now", "2024-04-03").out()).contains("removed 1 partition (m=2024-03-01)");
+    assertThat(maintain("--now", "2024-04-03").out())
+        .contains("removed 1 partition (m=2024-03-01)");
   }
 
   @Test
@@ -237,9 +256,13 @@ class MaintenanceTest extends ProjectTestBase {
       Sales.land(project, sale, sale);
       project.run();
     }
-    // The other maintenance reaches the orphans only if it has nothing to compact, so this does its part.
+    // The other maintenance reaches the orphans only if it has nothing to compact, so this does its
+    // part.
     Runnable other = () -> OtherTool.deleteOrphans(project, "staged.sales");
-    FaultyDisk.during(project, FaultyDisk.once("create .*sales/metadata/.*", other), () -> maintain("--select", "sales"));
+    FaultyDisk.during(
+        project,
+        FaultyDisk.once("create .*sales/metadata/.*", other),
+        () -> maintain("--select", "sales"));
     assertThat(Sales.staged(project)).isEqualTo("1 1 10; 2 1 20");
   }
 }

@@ -46,7 +46,8 @@ class OwnershipTest extends ProjectTestBase {
         .run();
     Sales.land(project, "b", "2 2 20");
     project.file("published/daily.conf", "materialized = view");
-    project.file("warehouse/staged/sales/metadata/torn.avro", "Obj")
+    project
+        .file("warehouse/staged/sales/metadata/torn.avro", "Obj")
         .file("warehouse/staged/sales/metadata/9.metadata.json", "{")
         .run();
     Path folder = elsewhere.resolve("a copy, 100% [new]");
@@ -140,14 +141,19 @@ class OwnershipTest extends ProjectTestBase {
 
   @Test
   void twoWarehousesMayShareACatalogButTwoCatalogsNoWarehouse(@TempDir Path elsewhere) {
-    String catalog = "catalog { type = jdbc, uri = \"jdbc:sqlite:" + elsewhere.resolve("shared.db") + "\" }";
+    String catalog =
+        "catalog { type = jdbc, uri = \"jdbc:sqlite:" + elsewhere.resolve("shared.db") + "\" }";
     project.file("sluice.conf", catalog).file("published/one.sql", "select 1 as n").run();
     TestProject other = new TestProject(elsewhere).file("published/two.sql", "select 2 as n");
     other.run();
-    assertThat(other.file("sluice.conf", catalog).run(ExitCode.INVALID).err()).contains("holds the tables of the embedded catalog");
+    assertThat(other.file("sluice.conf", catalog).run(ExitCode.INVALID).err())
+        .contains("holds the tables of the embedded catalog");
 
     other.append("sluice.conf", "warehouse = second").run();
-    assertThat(other.sluice("rollback").expect(ExitCode.OK).out()).contains("published.two").doesNotContain("published.one");
-    assertThat(project.file("sluice.conf", "").run(ExitCode.INVALID).err()).contains("holds the tables of another catalog");
+    assertThat(other.sluice("rollback").expect(ExitCode.OK).out())
+        .contains("published.two")
+        .doesNotContain("published.one");
+    assertThat(project.file("sluice.conf", "").run(ExitCode.INVALID).err())
+        .contains("holds the tables of another catalog");
   }
 }

@@ -96,7 +96,10 @@ final class Simulation {
             project,
             FaultyDisk.once("create " + moment, () -> rivals.add(project.sluice(rival))),
             () -> project.sluice("run", "--keep-missing")));
-    rivals.forEach(outcome -> outcome.expect(upToDate || rival[0].equals("maintain") ? ExitCode.OK : ExitCode.STOPPED));
+    rivals.forEach(
+        outcome ->
+            outcome.expect(
+                upToDate || rival[0].equals("maintain") ? ExitCode.OK : ExitCode.STOPPED));
   }
 
   private void settle(Outcome outcome) {

@@ -1,22 +1,20 @@
 package dev.sluice.simulation;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.TestProject;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,27 +36,37 @@ class SimulationTest {
     Map<String, Long> counts =
         IntStream.range(0, (steps + STEPS_PER_PROJECT - 1) / STEPS_PER_PROJECT)
             .mapToObj(
-                i -> CompletableFuture.supplyAsync(
-                    () -> simulate(folder, seed + i, Math.min(STEPS_PER_PROJECT, steps - i * STEPS_PER_PROJECT)), threads))
+                i ->
+                    CompletableFuture.supplyAsync(
+                        () ->
+                            simulate(
+                                folder,
+                                seed + i,
+                                Math.min(STEPS_PER_PROJECT, steps - i * STEPS_PER_PROJECT)),
+                        threads))
             .toList()
             .stream()
             .flatMap(project -> project.join().stream())
             .collect(Collectors.groupingBy(step -> step, Collectors.counting()));
     System.out.println("The simulation took these steps: " + new TreeMap<>(counts));
-    assertThat(counts).containsKeys("arrive", "correct", "expire", "redefine", "crash", "race", "roll back", "maintain");
+    assertThat(counts)
+        .containsKeys(
+            "arrive", "correct", "expire", "redefine", "crash", "race", "roll back", "maintain");
   }
 
   private static List<String> simulate(Path folder, long seed, int steps) {
     List<String> taken = new ArrayList<>();
     try {
-      Simulation simulation = new Simulation(new TestProject(folder.resolve("seed" + seed)), new Random(seed));
+      Simulation simulation =
+          new Simulation(new TestProject(folder.resolve("seed" + seed)), new Random(seed));
       while (taken.size() < steps) {
         taken.add(simulation.step());
       }
       simulation.run();
       return taken;
     } catch (AssertionError | RuntimeException e) {
-      throw new AssertionError("With the seed " + seed + ", after " + taken + ": " + e.getMessage(), e);
+      throw new AssertionError(
+          "With the seed " + seed + ", after " + taken + ": " + e.getMessage(), e);
     }
   }
 }

@@ -1,14 +1,15 @@
 package dev.sluice.store;
 
-import java.time.Instant;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.TestProject;
 import dev.sluice.project.ProjectOptions;
 import dev.sluice.project.TableName;
-import dev.sluice.TestProject;
-import java.io.UncheckedIOException;
 import dev.sluice.run.Workspace;
-import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.Table;
@@ -32,7 +33,9 @@ public final class OtherTool {
     try (Workspace workspace = new Workspace(ProjectOptions.of(project.path("")));
         Warehouse warehouse = new Warehouse(workspace.project().settings(), workspace.hadoop())) {
       int deleted =
-          warehouse.housekeeping(warehouse.find(TableName.parse(table).orElseThrow()).orElseThrow(), false)
+          warehouse
+              .housekeeping(
+                  warehouse.find(TableName.parse(table).orElseThrow()).orElseThrow(), false)
               .deleteOrphans(project::spark, Instant.now(), "other");
       assertThat(deleted).isPositive();
     } catch (IOException e) {
