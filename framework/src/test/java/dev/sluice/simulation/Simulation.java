@@ -27,6 +27,7 @@ final class Simulation {
   private final Random random;
   private final Oracle model = new Oracle();
   private final List<String> writers = new ArrayList<>();
+  private final List<Map.Entry<String, Runnable>> steps = new ArrayList<>();
   private int deliveries;
   private int today = 2;
   private boolean upToDate;
@@ -39,9 +40,17 @@ final class Simulation {
     run();
   }
 
-  /** Takes one step, and returns its name. */
+  /** Takes one step, and returns its name. They are dealt from a deck, so a short run has each kind. */
   String step() {
-    List<Map.Entry<String, Runnable>> steps = new ArrayList<>();
+    if (steps.isEmpty()) {
+      shuffle();
+    }
+    Map.Entry<String, Runnable> step = steps.remove(steps.size() - 1);
+    step.getValue().run();
+    return step.getKey();
+  }
+
+  private void shuffle() {
     steps.addAll(
         Collections.nCopies(
             7, Map.entry("arrive", () -> deliver(random.nextInt(100) + "-" + deliveries))));
@@ -54,9 +63,7 @@ final class Simulation {
     steps.add(Map.entry("race", this::race));
     steps.add(Map.entry("roll back", this::rollBack));
     steps.add(Map.entry("maintain", this::maintain));
-    Map.Entry<String, Runnable> step = steps.get(random.nextInt(steps.size()));
-    step.getValue().run();
-    return step.getKey();
+    Collections.shuffle(steps, random);
   }
 
   /** One clean run must end where the model does, whatever came before. */

@@ -31,8 +31,8 @@ class SimulationTest {
 
   @Test
   void theTablesFollowTheModel(@TempDir Path folder) {
-    int steps = Integer.getInteger("simulation.steps", 60);
-    long seed = Long.getLong("simulation.seed", 3);
+    int steps = Integer.getInteger("simulation.steps", 44);
+    long seed = Long.getLong("simulation.seed", 1);
     Map<String, Long> counts =
         IntStream.range(0, (steps + STEPS_PER_PROJECT - 1) / STEPS_PER_PROJECT)
             .mapToObj(
