@@ -1,5 +1,8 @@
 package dev.sluice.project;
 
+import java.util.Collection;
+import java.util.List;
+import static java.util.stream.Collectors.joining;
 import java.io.Serializable;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,6 +19,23 @@ public record TableName(Zone zone, String name) implements Comparable<TableName>
         ? Optional.empty()
         : Zone.named(text.substring(0, dot))
             .map(zone -> new TableName(zone, text.substring(dot + 1)));
+  }
+
+  /**
+   * The one of some names that a user means. The zone may be left out where that is unambiguous.
+   *
+   * @throws InvalidProjectException if there is not exactly one
+   */
+  public static TableName among(Collection<TableName> names, String text, String kind) {
+    List<TableName> named =
+        names.stream().filter(name -> text.equalsIgnoreCase(name.toString()) || text.equalsIgnoreCase(name.name())).toList();
+    if (named.size() != 1) {
+      throw new InvalidProjectException(
+          named.isEmpty()
+              ? Spelling.unknown(kind, text, names.stream().map(TableName::toString).toList())
+              : "Name the zone too: " + named.stream().map(TableName::toString).collect(joining(" or ")) + ".");
+    }
+    return named.get(0);
   }
 
   /** The table that holds this job's rejected rows. */

@@ -54,6 +54,15 @@ public final class Chronicle {
     return commits;
   }
 
+  private record Write(TableName table, Commit commit) {}
+
+  private static List<Write> writes(Workspace workspace, java.util.function.Predicate<String> runs) {
+    return commits(workspace).entrySet().stream()
+        .flatMap(table -> table.getValue().stream().map(commit -> new Write(table.getKey(), commit)))
+        .filter(write -> write.commit().is(Commit.Action.WRITE) && runs.test(write.commit().cause().runId()))
+        .toList();
+  }
+
   private static List<ObjectNode> runs(Workspace workspace, int limit) {
     Map<String, ObjectNode> runs = new HashMap<>();
     for (JsonNode run : workspace.history().runs(limit)) {
@@ -75,23 +84,12 @@ public final class Chronicle {
     }
     // A run that was killed left no record but its commits.
     Set<String> recorded = workspace.history().runIds();
-    commits(workspace)
-        .forEach(
-            (table, commits) ->
-                commits.stream()
-                    .filter(
-                        commit ->
-                            commit.is(Commit.Action.WRITE)
-                                && !recorded.contains(commit.cause().runId()))
-                    .forEach(
-                        commit ->
-                            runs.computeIfAbsent(
-                                    commit.cause().runId(),
-                                    id ->
-                                        runEntry(id, commit.time().toString(), "run", "unfinished")
-                                            .putNull("seconds"))
-                                .withArray("/changed")
-                                .add(table.toString())));
+    for (Write write : writes(workspace, id -> !recorded.contains(id))) {
+      String time = write.commit().time().toString();
+      runs.computeIfAbsent(write.commit().cause().runId(), id -> runEntry(id, time, "run", "unfinished").putNull("seconds"))
+          .withArray("/changed")
+          .add(write.table().toString());
+    }
     return runs.values().stream()
         .sorted(
             Comparator.comparing((ObjectNode run) -> Instant.parse(run.get("started").asText()))
@@ -129,23 +127,10 @@ public final class Chronicle {
                                     job.path("partitions"),
                                     job.path("message").asText()))));
     if (jobs.isEmpty()) {
-      commits(workspace)
-          .forEach(
-              (table, commits) ->
-                  commits.stream()
-                      .filter(
-                          commit ->
-                              commit.is(Commit.Action.WRITE)
-                                  && commit.cause().runId().equals(runId))
-                      .forEach(
-                          commit ->
-                              jobs.add(
-                                  jobEntry(
-                                      table.toString(),
-                                      "written",
-                                      commit.added(),
-                                      NullNode.instance,
-                                      commit.cause().reason()))));
+      for (Write write : writes(workspace, runId::equals)) {
+        Commit commit = write.commit();
+        jobs.add(jobEntry(write.table().toString(), "written", commit.added(), NullNode.instance, commit.cause().reason()));
+      }
     }
     return jobs;
   }
@@ -163,24 +148,13 @@ public final class Chronicle {
   }
 
   private static Stream<ObjectNode> table(Workspace workspace, String text) {
-    List<TableName> known = Ownership.tables(workspace, name -> true);
-    List<TableName> named =
-        known.stream()
-            .filter(
-                name ->
-                    text.equalsIgnoreCase(name.toString()) || text.equalsIgnoreCase(name.name()))
-            .toList();
-    if (named.size() != 1) {
-      throw new InvalidProjectException(
-          Spelling.unknown(
-              "run or built table", text, known.stream().map(TableName::toString).toList()));
-    }
-    Optional<StoredTable> table = workspace.warehouse().load(named.get(0));
+    TableName name = TableName.among(Ownership.tables(workspace, any -> true), text, "run or built table");
+    Optional<StoredTable> table = workspace.warehouse().load(name);
     if (table.isEmpty()) {
       return workspace
           .warehouse()
           .views()
-          .find(named.get(0))
+          .find(name)
           .orElseThrow()
           .past()
           .versions()

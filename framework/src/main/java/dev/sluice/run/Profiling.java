@@ -26,26 +26,11 @@ public final class Profiling {
    * @throws InvalidProjectException if there is none, or the project's settings are wrong
    */
   public static TableName table(Workspace workspace, String text) {
-    Set<TableName> names = workspace.project().names();
-    List<TableName> named =
-        names.stream()
-            .filter(
-                name ->
-                    text.equalsIgnoreCase(name.toString()) || text.equalsIgnoreCase(name.name()))
-            .toList();
-    if (named.size() != 1) {
-      throw new InvalidProjectException(
-          named.isEmpty()
-              ? Spelling.unknown("table", text, names.stream().map(TableName::toString).toList())
-              : "Name the zone too: "
-                  + named.stream().map(TableName::toString).collect(joining(" or "))
-                  + ".");
-    }
-    Problems problems = new Problems();
-    problems.addAll(workspace.project().generalProblems());
-    problems.addAll(workspace.project().problems().getOrDefault(named.get(0), List.of()));
+    TableName name = TableName.among(workspace.project().names(), text, "table");
+    Problems problems = Problems.of(workspace.project().generalProblems());
+    problems.addAll(workspace.project().problems().getOrDefault(name, List.of()));
     problems.throwIfAny();
-    return named.get(0);
+    return name;
   }
 
   /**
