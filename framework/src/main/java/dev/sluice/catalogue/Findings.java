@@ -21,4 +21,8 @@ public record Findings(
     ColumnLineage lineage,
     List<Check> checks,
     List<CheckResult> monitors,
-    Optional<Contents> contents) {}
+    Optional<Contents> contents) {
+  Findings withChecks(List<Check> others) {
+    return new Findings(name, inputs, columns, lineage, others, monitors, contents);
+  }
+}

@@ -66,7 +66,7 @@ record Health(State state, String reason) {
         switch (monitor.name()) {
           case "integrity" -> State.FAILED;
           case "retention" -> State.WARNING;
-          default -> State.STALE;
+          default -> monitor.status() == CheckResult.Status.ERROR ? State.FAILED : State.STALE;
         };
     return new Health(state, words(monitor));
   }

@@ -3,10 +3,13 @@ package dev.sluice.catalogue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.notify.PublicChecks;
 import dev.sluice.project.Check;
 import dev.sluice.project.TableName;
 import dev.sluice.quality.CheckResult;
+import dev.sluice.quality.Measurement;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -71,6 +74,19 @@ final class MetricSeries {
     return all;
   }
 
+  /** The metrics that may be shown. The name of any other may quote a secret, even a past one. */
+  static Set<String> defined(List<String> declared, PublicChecks checks) {
+    Set<String> names = new HashSet<>(declared);
+    names.addAll(List.of(Measurement.ROWS, Measurement.RAW_BYTES, Measurement.DURATION));
+    for (Check check : checks.gate()) {
+      if (!checks.withholds(check)) {
+        names.add(check.expectation().subject());
+        names.add(metric(check));
+      }
+    }
+    return names;
+  }
+
   /** The names of each table's anomaly checks. */
   static Map<TableName, Set<String>> anomalyChecks(List<Findings> tables) {
     return tables.stream()
@@ -91,12 +107,14 @@ final class MetricSeries {
     Map<String, String> metrics = new HashMap<>();
     for (Check check : table.checks()) {
       if (Definitions.of(check).path("check").asText().equals("anomaly")) {
-        metrics.put(
-            check.name(),
-            check.expectation().subject()
-                + check.where().map(where -> " where " + where.text()).orElse(""));
+        metrics.put(check.name(), metric(check));
       }
     }
     return metrics;
+  }
+
+  private static String metric(Check check) {
+    return check.expectation().subject()
+        + check.where().map(where -> " where " + where.text()).orElse("");
   }
 }

@@ -96,7 +96,7 @@ record LineageDatasets(OpenLineage lineage, String namespace, Settings settings,
                 field ->
                     lineage
                         .newSchemaDatasetFacetFieldsBuilder()
-                        .name(mask.apply(field.name()))
+                        .name(mask.column(field.name()))
                         .type(field.dataType().catalogString())
                         .description(
                             StringUtils.defaultIfEmpty(descriptions.get(field.name()), null))
@@ -111,7 +111,7 @@ record LineageDatasets(OpenLineage lineage, String namespace, Settings settings,
         .forEach(
             (column, inputs) ->
                 fields.put(
-                    mask.apply(column),
+                    mask.column(column),
                     lineage
                         .newColumnLineageDatasetFacetFieldsAdditionalBuilder()
                         .inputFields(inputs.stream().map(this::inputField).toList())
@@ -130,7 +130,7 @@ record LineageDatasets(OpenLineage lineage, String namespace, Settings settings,
         .newInputFieldBuilder()
         .namespace(namespace)
         .name(name(input.table()))
-        .field(mask.apply(input.column()))
+        .field(mask.column(input.column()))
         .transformations(
             List.of(
                 lineage

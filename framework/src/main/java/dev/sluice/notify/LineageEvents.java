@@ -1,5 +1,6 @@
 package dev.sluice.notify;
 
+import dev.sluice.project.Check;
 import dev.sluice.project.Job;
 import dev.sluice.project.LineageTargets;
 import dev.sluice.project.Settings;
@@ -61,7 +62,12 @@ public final class LineageEvents implements AutoCloseable {
 
   /** Ends a job's run. Blocked data is a failure, and a job that was skipped is aborted. */
   public void ended(
-      UUID id, Job job, Collection<TableName> inputs, JobReport whole, Optional<Table> table) {
+      UUID id,
+      Job job,
+      Collection<TableName> inputs,
+      List<Check> gate,
+      JobReport whole,
+      Optional<Table> table) {
     JobReport report = Redaction.of(whole);
     EventType type =
         switch (report.status()) {
@@ -86,7 +92,7 @@ public final class LineageEvents implements AutoCloseable {
     String error = report.succeeded() ? "" : Spelling.of(report.status()) + ": " + report.message();
     clients.send(event(type, id, job, inputs, error).outputs(List.of(output.build())).build());
     if (!report.checks().isEmpty()) {
-      judged(job, report.checks());
+      judged(job, report.checks().stream().map(new PublicChecks(mask, gate)::fresh).toList());
     }
   }
 

@@ -10,6 +10,7 @@ import com.typesafe.config.ConfigValue;
 import dev.sluice.project.ProjectFiles;
 import dev.sluice.project.Settings;
 import dev.sluice.project.Zone;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -29,6 +30,9 @@ import java.util.stream.Stream;
  */
 public final class Mask {
   private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\{\\??\\s*\"?(\\w+)\"?\\s*}");
+  private static final Pattern INCLUDE =
+      Pattern.compile("include\\s*(?:(?:required|file|url)\\s*\\(\\s*)*\"+(?:file:)?([^\"\\n]+)\"");
+  private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}\\p{N}_.\\[\\]]+");
   private static final Pattern SECRET_NAME =
       Pattern.compile(
           "(?i)password|passwd|passphrase|pwd|secret|token|credential|salt|pepper|(api|access|private|hash|hmac|encryption|signing).?key|^key$");
@@ -40,7 +44,9 @@ public final class Mask {
 
   /** The keys whose values Sluice makes up itself, and whose readers depend on them. */
   private static final Set<String> OWN_WORDS =
-      Set.of("id", "table", "inputs", "run", "command", "status", "state", "kind", "way", "time");
+      Set.of(
+          "id", "table", "inputs", "run", "command", "status", "state", "kind", "way", "time",
+          "file");
 
   private final Optional<Pattern> secrets;
 
@@ -61,13 +67,8 @@ public final class Mask {
 
   public static Mask of(Settings settings) {
     Set<String> values = new HashSet<>();
-    for (Path file : files(settings.folder())) {
-      SUBSTITUTION
-          .matcher(text(file))
-          .results()
-          .flatMap(name -> Stream.ofNullable(System.getenv(name.group(1))))
-          .forEach(values::add);
-    }
+    Set<Path> seen = new HashSet<>();
+    files(settings.folder()).forEach(file -> scan(file, seen, values));
     for (Map.Entry<String, ConfigValue> variable : settings.vars().entrySet()) {
       // The origin gives away what a file that is included from elsewhere took from the
       // environment.
@@ -89,18 +90,59 @@ public final class Mask {
     return secrets.map(pattern -> pattern.matcher(text).replaceAll("***")).orElse(text);
   }
 
+  /** A column keeps its name, unless that is the text of an expression. */
+  String column(String name) {
+    return PLAIN_NAME.matcher(name).matches() ? name : apply(name);
+  }
+
   /** Hides the secrets in every text of a tree, in place. */
   public JsonNode apply(JsonNode tree) {
     if (tree instanceof ObjectNode object) {
       object.properties().stream()
           .filter(field -> !OWN_WORDS.contains(field.getKey()))
-          .forEach(field -> field.setValue(apply(field.getValue())));
+          .forEach(
+              field ->
+                  field.setValue(
+                      namesColumn(object, field.getKey())
+                          ? TextNode.valueOf(column(field.getValue().asText()))
+                          : apply(field.getValue())));
     } else if (tree instanceof ArrayNode array) {
       for (int i = 0; i < array.size(); i++) {
         array.set(i, apply(array.get(i)));
       }
     }
     return tree.isTextual() ? TextNode.valueOf(apply(tree.asText())) : tree;
+  }
+
+  private static boolean namesColumn(ObjectNode object, String key) {
+    return object.path(key).isTextual()
+        && (key.equals("column") || (key.equals("name") && object.has("type")));
+  }
+
+  /** Adds what a file takes from the environment, and what the files that it includes do. */
+  private static void scan(Path file, Set<Path> seen, Set<String> values) {
+    String text;
+    try {
+      if (!seen.add(file.toRealPath())) {
+        return;
+      }
+      text = new String(Files.readAllBytes(file), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot read " + file, e);
+    }
+    SUBSTITUTION
+        .matcher(text)
+        .results()
+        .flatMap(name -> Stream.ofNullable(System.getenv(name.group(1))))
+        .forEach(values::add);
+    // HOCON looks beside the file or in the working directory, and may add the ending.
+    INCLUDE
+        .matcher(text)
+        .results()
+        .flatMap(include -> Stream.of(include.group(1), include.group(1) + ".conf"))
+        .flatMap(name -> Stream.of(new File(file.toFile().getParentFile(), name), new File(name)))
+        .filter(included -> included.isFile() && included.canRead())
+        .forEach(included -> scan(included.toPath(), seen, values));
   }
 
   private static List<Path> files(Path folder) {
@@ -110,13 +152,5 @@ public final class Mask {
                 .flatMap(
                     zone -> ProjectFiles.below(folder.resolve(zone.toString()), ".conf").stream()))
         .toList();
-  }
-
-  private static String text(Path file) {
-    try {
-      return new String(Files.readAllBytes(file), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException("cannot read " + file, e);
-    }
   }
 }

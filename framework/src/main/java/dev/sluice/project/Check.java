@@ -8,11 +8,13 @@ import java.util.stream.Stream;
  * One check of a gate.
  *
  * @param definition differs whenever the check is changed
+ * @param variables those that its templates read, with their values
  */
 public record Check(
     String name,
     Origin origin,
     String definition,
+    String variables,
     Optional<Located> where,
     Allowance tolerate,
     OnFail onFail,

@@ -9,19 +9,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Reads the checks of jobs and sources, and those that have a file of their own. */
 record CheckReader(Vocabulary vocabulary, Templates templates) {
   /** The {@code checks} of a job or source. Only a staging job can reject rows. */
   List<Check> readAll(TableName owner, Section settings, boolean canReject) {
+    return readAll(owner, settings, canReject, Map.of());
+  }
+
+  /** Likewise, given the variables of the template that has configured the checks. */
+  List<Check> readAll(
+      TableName owner, Section settings, boolean canReject, Map<String, Object> inherited) {
     List<Check> checks = new ArrayList<>();
     Set<String> names = new HashSet<>();
     for (Section section : settings.sections("checks")) {
+      Map<String, Object> variables = new TreeMap<>(inherited);
       for (String key : List.of("sql", "to-sql", "where")) {
         section.render(
-            key, sql -> templates.render(Optional.of(owner), sql).map(Template::sql).orElse(sql));
+            key,
+            sql -> {
+              Optional<Template> template = templates.render(Optional.of(owner), sql);
+              template.map(Template::variables).ifPresent(variables::putAll);
+              return template.map(Template::sql).orElse(sql);
+            });
       }
-      read(section, names, canReject).ifPresent(checks::add);
+      read(section, names, canReject, variables).ifPresent(checks::add);
     }
     return List.copyOf(checks);
   }
@@ -51,7 +64,8 @@ record CheckReader(Vocabulary vocabulary, Templates templates) {
                           settings.folder(),
                           problems);
                   section.render("sql", absent -> template.map(Template::sql).orElse(sql));
-                  read(section, names, false).ifPresent(checks::add);
+                  read(section, names, false, template.map(Template::variables).orElse(Map.of()))
+                      .ifPresent(checks::add);
                 });
       } catch (Mistake e) {
         problems.addAll(List.of(e.problem()));
@@ -60,7 +74,8 @@ record CheckReader(Vocabulary vocabulary, Templates templates) {
     return List.copyOf(checks);
   }
 
-  private Optional<Check> read(Section section, Set<String> names, boolean canReject) {
+  private Optional<Check> read(
+      Section section, Set<String> names, boolean canReject, Map<String, Object> variables) {
     section.require("check");
     return section
         .choice("check", vocabulary.checks())
@@ -88,6 +103,7 @@ record CheckReader(Vocabulary vocabulary, Templates templates) {
                       unique,
                       section.origin(),
                       section.canonical(),
+                      variables.toString(),
                       section.located("where"),
                       section.parsed("tolerate", Allowance::parse).orElse(Allowance.NONE),
                       section.choice("on-fail", Check.OnFail.class).orElse(Check.OnFail.BLOCK),

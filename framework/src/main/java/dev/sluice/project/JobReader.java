@@ -47,7 +47,9 @@ final class JobReader {
           .map(exports::applicable)
           .flatMap(config -> files.resolve(config, settings.vars(), file, problems))
           .flatMap(
-              section -> body(name, section, sql, template).map(body -> job(name, section, body)));
+              section ->
+                  body(name, section, sql, template)
+                      .map(body -> job(name, section, body, template)));
     } catch (Mistake e) {
       problems.addAll(List.of(e.problem()));
       return Optional.empty();
@@ -116,7 +118,12 @@ final class JobReader {
     return section.located("class").map(className -> new Model.Code(className, inputs));
   }
 
-  private Job job(TableName name, Section section, Job.Body body) {
+  private Job job(TableName name, Section section, Job.Body body, Optional<Template> template) {
+    Map<String, Object> variables =
+        template
+            .filter(found -> found.configured().containsKey("checks"))
+            .map(Template::variables)
+            .orElse(Map.of());
     Map<Located, String> columns = new LinkedHashMap<>();
     if (body instanceof Staging staging) {
       staging
@@ -141,7 +148,8 @@ final class JobReader {
             columns,
             Located.texts(section.list("tags")),
             section.list("partition-by"),
-            new CheckReader(vocabulary, templates).readAll(name, section, body instanceof Staging),
+            new CheckReader(vocabulary, templates)
+                .readAll(name, section, body instanceof Staging, variables),
             section.list("metrics"),
             Watch.ofJob(section),
             exports.readAll(section, body),

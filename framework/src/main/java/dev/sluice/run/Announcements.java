@@ -1,12 +1,14 @@
 package dev.sluice.run;
 
 import dev.sluice.notify.LineageEvents;
+import dev.sluice.project.Check;
 import dev.sluice.project.Job;
 import dev.sluice.project.Settings;
 import dev.sluice.project.TableName;
 import dev.sluice.report.JobReport;
 import dev.sluice.store.StoredTable;
 import dev.sluice.store.TableState;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -42,7 +44,8 @@ final class Announcements implements AutoCloseable {
       report = work.get();
       return report;
     } finally {
-      events.get().ended(id, job, inputs, report, table(job, report));
+      List<Check> gate = run.workspace().graph().gates().of(job.name());
+      events.get().ended(id, job, inputs, gate, report, table(job, report));
     }
   }
 
@@ -69,7 +72,7 @@ final class Announcements implements AutoCloseable {
                   .orElseGet(() -> lineages.columns(job.name())),
               lineages.of(job),
               stored.flatMap(StoredTable::state).map(TableState::rows)));
-    } catch (RuntimeException e) {
+    } catch (Exception | LinkageError | StackOverflowError e) {
       run.mishap("the OpenLineage event of " + job.name() + " lacks its columns", e);
       return Optional.empty();
     }

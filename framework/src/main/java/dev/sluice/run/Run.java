@@ -169,7 +169,7 @@ public final class Run {
   }
 
   /** Reports something that went wrong and changes no result. */
-  void mishap(String what, Exception cause) {
+  void mishap(String what, Throwable cause) {
     LoggerFactory.getLogger(Run.class).warn(what, cause);
     observer.mishap(what + ": " + Failures.describe(cause));
   }

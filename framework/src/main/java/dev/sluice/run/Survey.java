@@ -11,7 +11,9 @@ import dev.sluice.project.Model;
 import dev.sluice.project.Source;
 import dev.sluice.project.TableName;
 import dev.sluice.project.Zone;
+import dev.sluice.quality.CheckResult;
 import dev.sluice.quality.Profile;
+import dev.sluice.store.Commit;
 import dev.sluice.store.StoredTable;
 import dev.sluice.transform.ColumnLineage;
 import java.util.HashMap;
@@ -26,6 +28,7 @@ public final class Survey {
   private final Run run;
   private final Workspace workspace;
   private final Lineages lineages;
+  private final Map<TableName, String> lastWrites = new HashMap<>();
 
   private Survey(Run run) {
     this.run = run;
@@ -55,7 +58,13 @@ public final class Survey {
       }
     }
     return new Catalogue(
-        workspace.project(), tables, profiled, workspace.history(), options.clock().now());
+        workspace.project(),
+        workspace.graph(),
+        tables,
+        profiled,
+        survey.lastWrites,
+        workspace.history(),
+        options.clock().now());
   }
 
   private Findings find(TableName name) {
@@ -66,8 +75,8 @@ public final class Survey {
 
   private Findings find(Source source) {
     TableName name = source.name();
-    Optional<List<RawFile>> files =
-        attempt("the files of " + name, () -> run.files(source)).filter(found -> !found.isEmpty());
+    Optional<List<RawFile>> listed = attempt("the files of " + name, () -> run.files(source));
+    Optional<List<RawFile>> files = listed.filter(found -> !found.isEmpty());
     // To learn a source's columns may take a pass over its files, which these jobs have paid for.
     boolean known =
         files.isPresent()
@@ -89,14 +98,15 @@ public final class Survey {
             .orElse(new StructType()),
         ColumnLineage.UNKNOWN,
         workspace.graph().gates().of(name),
-        attempt(
-                "the monitors of " + name,
+        listed.isEmpty()
+            ? error("files", "they cannot be listed")
+            : monitors(
+                name,
                 () ->
                     new Monitors(run)
                         .of(
                             source,
-                            requireNonNull(workspace.project().oversight().get(name)).watch()))
-            .orElse(List.of()),
+                            requireNonNull(workspace.project().oversight().get(name)).watch())),
         files.map(Contents::ofSource));
   }
 
@@ -104,6 +114,11 @@ public final class Survey {
     TableName name = job.name();
     Optional<StoredTable> table =
         job.inlined() ? Optional.empty() : workspace.warehouse().find(name);
+    table.stream()
+        .flatMap(found -> found.past().lineage().stream())
+        .filter(commit -> commit.is(Commit.Action.WRITE))
+        .findFirst()
+        .ifPresent(commit -> lastWrites.put(name, commit.cause().runId()));
     Optional<StructType> columns = attempt("the columns of " + name, () -> lineages.columns(name));
     boolean inlined =
         isEphemeral(name)
@@ -116,11 +131,19 @@ public final class Survey {
             .flatMap(known -> attempt("the lineage of " + name, () -> lineages.of(job)))
             .orElse(ColumnLineage.UNKNOWN),
         workspace.graph().gates().of(name),
-        table
-            .flatMap(
-                found -> attempt("the monitors of " + name, () -> new Monitors(run).of(job, table)))
-            .orElse(List.of()),
+        table.isPresent() ? monitors(name, () -> new Monitors(run).of(job, table)) : List.of(),
         inlined ? Optional.of(Contents.INLINED) : table.map(Contents::ofTable));
+  }
+
+  private List<CheckResult> monitors(TableName name, Supplier<List<CheckResult>> verdicts) {
+    return attempt("the monitors of " + name, verdicts)
+        .orElseGet(() -> error("monitors", "they could not be judged"));
+  }
+
+  /** The error's own text may hold an address with a password. */
+  private static List<CheckResult> error(String monitor, String what) {
+    String message = what + ". The output of sluice docs has the cause.";
+    return List.of(new CheckResult(monitor, "", CheckResult.Status.ERROR, 0, message, List.of()));
   }
 
   private boolean isEphemeral(TableName name) {
@@ -131,7 +154,7 @@ public final class Survey {
   private <T> Optional<T> attempt(String what, Supplier<T> step) {
     try {
       return Optional.of(step.get());
-    } catch (Exception e) {
+    } catch (Exception | LinkageError | StackOverflowError e) {
       run.mishap("the catalogue lacks " + what, e);
       return Optional.empty();
     }

@@ -60,6 +60,6 @@ for (const run of CATALOGUE.runs) {
   }
 }
 
-/** What runs wrote to a table, the newest first. */
-const writes = table => table.outcomes.filter(job => job.run.command === 'run' && job.status === 'written');
+/** What runs wrote to a table, the newest first, unless it was rolled back. */
+const writes = table => table.outcomes.filter(job => job.run.command === 'run' && job.status === 'written' && !job.undone);
 const lastWrite = table => writes(table)[0];

@@ -119,6 +119,28 @@ class CatalogueTest extends ProjectTestBase {
   }
 
   @Test
+  void secretsOfIncludedFilesAndOfChecksStayOut() throws IOException {
+    String secret = System.getenv("LC_ALL");
+    project
+        .file("sluice.conf", "vars { salt = NaCl-1234, token = city }")
+        .file(
+            "common/pii.conf",
+            """
+            columns = [{ name = city, sql = "md5(value || '"${LC_ALL}"')" }]
+            """)
+        .staging(
+            "a",
+            """
+            include "../common/pii.conf"
+            checks = [{ check = rule, sql = "city <> '{{ var('salt') | replace('-', '+') }}'" }]
+            """);
+    SiteData site = SiteData.of(project);
+    assertThat(site.tree().toString()).doesNotContain(secret, "NaCl");
+    assertThat(site.table("staged.a").at("/columns/0/name").asText()).isEqualTo("city");
+    assertThat(site.table("staged.a").at("/checks/0/name").asText()).isEqualTo("check #1");
+  }
+
+  @Test
   void itReplacesOnlyItsOwnFiles() throws IOException {
     project
         .file("site/notes.txt", "mine")
