@@ -9,15 +9,21 @@ import dev.sluice.project.Zone;
 import dev.sluice.read.Locations;
 import dev.sluice.report.ExportReport;
 import dev.sluice.transform.Layout;
+import java.net.URI;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The types of export. A new one is one class and one line here. */
 public final class Exports {
   public static final Map<String, Export.Reader> ALL =
       Map.of("files", FilesExport::new, "hive", HiveExport::new, "jdbc", JdbcExport::new);
+
+  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
   private Exports() {}
 
@@ -65,7 +71,7 @@ public final class Exports {
           "the export's path overlaps the warehouse's zones. Give it a folder of its own.");
     } else {
       project.sources().values().stream()
-          .filter(source -> nested(folder, source.path().text()))
+          .filter(source -> reaches(source.path().text(), folder, settings.home().address()))
           .forEach(
               source ->
                   mistake.accept(
@@ -80,9 +86,38 @@ public final class Exports {
         || one.folder().flatMap(own -> other.folder().filter(its -> nested(own, its))).isPresent();
   }
 
+  /** A glob may match whatever lies in the folder before its first wildcard. */
+  private static boolean reaches(String source, String folder, String home) {
+    String glob = uri(source).getPath();
+    // The project's own folder is no pattern, even if its name holds brackets.
+    int literal = source.startsWith(home + "/") ? uri(home).getPath().length() : 0;
+    Matcher wildcard = WILDCARD.matcher(glob);
+    if (!wildcard.find(Math.min(literal, glob.length()))) {
+      return nested(folder, source);
+    }
+    String fixed = glob.substring(0, glob.lastIndexOf('/', wildcard.start()) + 1);
+    return mayShareFileSystem(uri(source), uri(folder))
+        && eitherStartsTheOther(fixed, uri(folder).getPath() + "/");
+  }
+
   private static boolean nested(String one, String other) {
-    String first = new org.apache.hadoop.fs.Path(Locations.qualified(one)) + "/";
-    String second = new org.apache.hadoop.fs.Path(Locations.qualified(other)) + "/";
+    return mayShareFileSystem(uri(one), uri(other))
+        && eitherStartsTheOther(uri(one).getPath() + "/", uri(other).getPath() + "/");
+  }
+
+  /** A host or a port that is left out is the default one, which may be any. */
+  private static boolean mayShareFileSystem(URI one, URI other) {
+    return Objects.equals(one.getScheme(), other.getScheme())
+        && (one.getAuthority() == null
+            || other.getAuthority() == null
+            || eitherStartsTheOther(one.getAuthority() + ":", other.getAuthority() + ":"));
+  }
+
+  private static boolean eitherStartsTheOther(String first, String second) {
     return first.startsWith(second) || second.startsWith(first);
+  }
+
+  private static URI uri(String location) {
+    return new org.apache.hadoop.fs.Path(Locations.qualified(location)).toUri();
   }
 }

@@ -31,6 +31,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Writes the files of an export in tasks. It needs no shuffle, because each of the table's files
@@ -106,6 +107,34 @@ final class FileWriting implements Serializable {
 
   private List<Written> write(Iterator<InternalRow> rows, ColumnSet partitionColumns, int width)
       throws IOException {
+    List<Path> unreported = new ArrayList<>();
+    try {
+      List<Written> files = writeFiles(rows, partitionColumns, width, unreported);
+      unreported.clear();
+      return files;
+    } finally {
+      unreported.forEach(this::discard);
+    }
+  }
+
+  /** On an object store, closing a failed task's writer puts a part of a file in readers' sight. */
+  private void discard(Path file) {
+    // A task that is killed is interrupted, which would stop the request too.
+    boolean interrupted = Thread.interrupted();
+    try {
+      file.getFileSystem(hadoop.value()).delete(file, false);
+    } catch (IOException | RuntimeException e) {
+      LoggerFactory.getLogger(FileWriting.class).warn("Cannot delete {}", file, e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private List<Written> writeFiles(
+      Iterator<InternalRow> rows, ColumnSet partitionColumns, int width, List<Path> begun)
+      throws IOException {
     List<Written> files = new ArrayList<>();
     UnsafeRow row = next(rows);
     while (row != null) {
@@ -119,6 +148,7 @@ final class FileWriting implements Serializable {
               files.size(),
               encoding);
       Path draft = new Path(root + "/" + names.draft(path));
+      begun.add(draft);
       OutputWriter writer =
           writers.newInstance(
               draft.toString(),

@@ -158,6 +158,7 @@ final class JdbcReplica implements Replica {
     Manifest after = change.after(written, List.of(), roles);
     // This only takes the lock. Some databases commit when a table is created, so the news waits.
     registry.replace(before, before);
+    limitWaits();
     boolean created = !exists || (change.changesRows() && clear(change));
     if (created) {
       Layout layout = change.table().layout();
@@ -194,6 +195,13 @@ final class JdbcReplica implements Replica {
     grant(created ? List.of() : before.readers());
     registry.replace(before, after);
     return true;
+  }
+
+  /** DDL would wait for ever behind an idle reader, and every later reader behind the DDL. */
+  private void limitWaits() throws SQLException {
+    if (url.startsWith("jdbc:postgresql:")) {
+      schema.execute("SET LOCAL lock_timeout = '1min'");
+    }
   }
 
   /** Removes the rows that go. Returns whether the table went with them. */
@@ -294,7 +302,11 @@ final class JdbcReplica implements Replica {
   /** A load table that stays does no harm, and the next run drops it. */
   private void drop(String load) {
     try {
-      transaction(() -> schema.update("DROP TABLE " + schema.table(load), List.of()));
+      transaction(
+          () -> {
+            limitWaits();
+            return schema.update("DROP TABLE " + schema.table(load), List.of());
+          });
     } catch (ExtractionFailed e) {
       LoggerFactory.getLogger(JdbcReplica.class).warn("Cannot drop {}", load, e);
     }

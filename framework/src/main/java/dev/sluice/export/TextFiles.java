@@ -38,9 +38,16 @@ import org.apache.spark.sql.types.TimestampType;
 final class TextFiles extends OutputWriterFactory {
   private static final long serialVersionUID = 1;
 
-  /** What a spreadsheet may take for a formula, also in its full-width forms and after spaces. */
+  /** What starts a formula in a spreadsheet, also in its full-width forms. */
+  private static final String SIGN = "[=+\\-@\\uFF1D\\uFF0B\\uFF0D\\uFF20]";
+
+  /** Where a formula starts within a value, if a spreadsheet splits on other than commas. */
+  private static final String INNER_FORMULA =
+      "(?<=[;\\t\\r\\n])(?=[\\p{Z}\\x0B\\f\"]*" + SIGN + ")";
+
+  /** Each place where a spreadsheet may find a formula, also after spaces. */
   private static final String FORMULA =
-      "^(?=[\\t\\r\\n]|[\\s\\p{Z}]*[=+\\-@\\uFF1D\\uFF0B\\uFF0D\\uFF20])";
+      "^(?=[\\t\\r\\n]|[\\s\\p{Z}]*" + SIGN + ")|" + INNER_FORMULA;
 
   private final boolean csv;
 
@@ -59,7 +66,9 @@ final class TextFiles extends OutputWriterFactory {
     } else if (type instanceof BinaryType) {
       return functions.hex(value);
     }
-    return type instanceof AtomicType ? value.cast(DataTypes.StringType) : QueryOutput.json(value);
+    return type instanceof AtomicType
+        ? value.cast(DataTypes.StringType)
+        : functions.regexp_replace(QueryOutput.json(value), INNER_FORMULA, "'");
   }
 
   /** Counts the line ends outside CSV's quotes. JSON has none within a value. */
@@ -89,7 +98,7 @@ final class TextFiles extends OutputWriterFactory {
       if (csv) {
         lines.cells(
             Arrays.stream(columns.fieldNames())
-                .map(name -> Optional.of(name.replaceFirst(FORMULA, "'"))));
+                .map(name -> Optional.of(name.replaceAll(FORMULA, "'"))));
       }
       return lines;
     } catch (IOException e) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.plan.Graph;
 import dev.sluice.project.Job;
+import dev.sluice.project.Problems;
 import dev.sluice.project.TableName;
 import dev.sluice.report.JobReport;
 import dev.sluice.report.RunReport;
@@ -43,12 +44,26 @@ public final class Execution {
   public static RunReport of(Workspace workspace, RunOptions options, Run.Observer observer) {
     Run run = new Run(workspace, options, Run.Purpose.RUN, observer);
     try (Announcements announcements = new Announcements(run, observer)) {
-      return new Execution(run, announcements).execute();
+      return new Execution(run, announcements).execute(observer);
     }
   }
 
-  private RunReport execute() {
-    run.workspace().zoneAccess().prepare();
+  /** A run that will be refused must not change the permissions of another's tables first. */
+  private void prepareZones(Run.Observer observer) {
+    Workspace workspace = run.workspace();
+    if (workspace.project().settings().zones().isEmpty()) {
+      return;
+    }
+    Problems problems = new Problems();
+    workspace.project().jobs().values().stream()
+        .filter(job -> run.isSelected(job.name()) && !job.isEphemeral())
+        .forEach(job -> Ownership.check(workspace, job, problems));
+    problems.throwIfAny();
+    workspace.zoneAccess().prepare(observer::mishap);
+  }
+
+  private RunReport execute(Run.Observer observer) {
+    prepareZones(observer);
     ExecutorService threads = Executors.newFixedThreadPool(run.options().threads());
     try {
       Map<TableName, CompletableFuture<Void>> done = new HashMap<>();

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.RewriteFiles;
@@ -364,6 +365,25 @@ public final class PendingWrite implements AutoCloseable {
     } catch (CommitFailedException | AlreadyExistsException e) {
       keepFiles = false;
       throw new ConflictException(name, e);
+    } catch (RuntimeException e) {
+      if (ExceptionUtils.getThrowableList(e).stream().noneMatch(PendingWrite::refusesColumns)) {
+        throw e;
+      }
+      keepFiles = false;
+      IllegalStateException refusal =
+          new IllegalStateException(
+              "the Hive metastore refuses to move, remove or retype columns of "
+                  + name
+                  + ". Set hive.metastore.disallow.incompatible.col.type.changes=false in the"
+                  + " metastore's hive-site.xml, and restart it.");
+      // As a cause, it would be reported in place of the remedy.
+      refusal.addSuppressed(e);
+      throw refusal;
     }
+  }
+
+  private static boolean refusesColumns(Throwable error) {
+    return String.valueOf(error.getMessage())
+        .contains("have types incompatible with the existing columns");
   }
 }

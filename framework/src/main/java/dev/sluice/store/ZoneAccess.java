@@ -3,11 +3,13 @@ package dev.sluice.store;
 import dev.sluice.project.Access;
 import dev.sluice.project.Settings;
 import dev.sluice.project.TableName;
+import dev.sluice.project.Zone;
 import dev.sluice.read.Locations;
 import dev.sluice.transform.Failures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -24,16 +26,13 @@ public final class ZoneAccess {
     this.hadoop = hadoop;
   }
 
-  /** Creates the zones' folders, so that what is written into them is never open to others. */
-  public void prepare() {
-    settings
-        .zones()
-        .forEach(
-            (zone, access) ->
-                prepare(
-                    new Path(
-                        Locations.qualified(settings.warehouse()) + "/" + settings.database(zone)),
-                    access));
+  /**
+   * Creates the zones' folders, so that what is written into them is never open to others.
+   *
+   * @param warning is told of each folder that is left as it is, because it is shared
+   */
+  public void prepare(Consumer<String> warning) {
+    settings.zones().forEach((zone, access) -> prepare(zone, access, warning));
   }
 
   /** Covers a job's tables, wherever the catalog put them. */
@@ -46,17 +45,38 @@ public final class ZoneAccess {
     }
   }
 
-  private void prepare(Path folder, Access access) {
+  private void prepare(Zone zone, Access access, Consumer<String> warning) {
+    Path folder =
+        new Path(Locations.qualified(settings.warehouse()) + "/" + settings.database(zone));
     try {
       FileSystem fileSystem = folder.getFileSystem(hadoop);
       Permissions permissions = new Permissions(fileSystem, access);
+      boolean existed = fileSystem.exists(folder);
       fileSystem.mkdirs(folder);
-      if (!permissions.hold(folder)) {
+      if (permissions.hold(folder)) {
+        return;
+      }
+      if (existed && isShared(zone)) {
+        warning.accept(
+            "the group and permissions of "
+                + folder
+                + " are left as they are, because it is shared with another owner's tables. Set a"
+                + " namespace to get folders of your own.");
+      } else {
         permissions.applyBelow(folder, folder);
       }
     } catch (IOException e) {
       throw failure(folder, access, e);
     }
+  }
+
+  /** Only jobs' tables name their owner. The other zones hold what belongs to those. */
+  private boolean isShared(Zone zone) {
+    List<Zone> ofJobs = List.of(Zone.STAGED, Zone.PUBLISHED);
+    return ofJobs.stream()
+        .filter(other -> other == zone || !ofJobs.contains(zone))
+        .flatMap(other -> warehouse.list(other).stream())
+        .anyMatch(name -> !warehouse.owns(name));
   }
 
   /** The newest metadata file comes last, so it tells whether an earlier run got through. */

@@ -125,7 +125,7 @@ class FilesExportTest extends ExportTestBase {
       csv.append(Files.readString(file).replace("'=text,n,at,old,list\r\n", ""));
     }
     assertThat(csv.toString().split(",-5,[^,]*\\.000001\\+01:00,1500-01-01,\"\\[1,null]\"\r\n", 0))
-        .containsExactlyInAnyOrder("'=1+1", "' @x", "'\t-", "\"a,\"\"b\"\"\nc \"", "\"\"", "");
+        .containsExactlyInAnyOrder("'=1+1", "' @x", "'\t'-", "\"a,\"\"b\"\"\nc \"", "\"\"", "");
     assertThat(files(project.path("nulls")).get(1)).content().isEqualTo("x\r\n\r\n");
     SparkSession spark = project.spark();
     for (String format : List.of("parquet", "orc", "json")) {
@@ -214,6 +214,19 @@ class FilesExportTest extends ExportTestBase {
             "v.conf:1: only a job that stores its rows can export them.");
     assertThat(project.path("out")).doesNotExist();
     assertThat(project.dataFiles()).isEmpty();
+  }
+
+  @Test
+  void aRunThatIsRefusedLeavesTheOwnersPermissionsAlone() throws IOException {
+    project
+        .file(
+            "sluice.conf",
+            "zones.staged.permissions = 750\nenvironments.dev.zones.staged.permissions = 700")
+        .file("staged/n.sql", "select 1 as n")
+        .run();
+
+    assertThat(project.run(ExitCode.INVALID, "--env", "dev").err()).contains("sluice claim");
+    assertThat(mode(project.path("warehouse/staged"))).isEqualTo("rwxr-x---");
   }
 
   @Test

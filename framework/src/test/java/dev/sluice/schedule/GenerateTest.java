@@ -129,6 +129,7 @@ class GenerateTest extends ProjectTestBase {
           oozie   | options = ["${x}"]                          | Oozie would change a path, option or variable
           oozie   | cron = "0 0 1 * *"                          | no one cron line names these times of Europe/Stockholm
           oozie   | spark-submit {jar = j, options = [--conf, "a=--b"]} | two dashes within a value
+          airflow | options = [--var, "db.password=x"]          | "db.password" looks like a secret
           luigi   | retries = 1                                 | unknown scheduler "luigi"
           """)
   void mistakesAreRefused(String scheduler, String setting, String message) {
