@@ -1,6 +1,7 @@
 package dev.sluice;
 
 import dev.sluice.read.PlainLocalFileSystem;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -82,7 +83,10 @@ public final class FaultyDisk extends LocalFileSystem {
     AtomicInteger matches = new AtomicInteger();
     return call -> {
       if ((call.matches(pattern) ? matches.incrementAndGet() : matches.get()) >= match) {
-        throw new IOException("the disk is gone");
+        // Iceberg would try any other failure to read its metadata again, for over a minute.
+        throw call.matches("open .*metadata.json")
+            ? new FileNotFoundException(call)
+            : new IOException("the disk is gone");
       }
     };
   }

@@ -130,8 +130,7 @@ final class RunLog {
 
   /**
    * The outcomes that still speak of a table's state. A run with nothing to do does not judge a
-   * source, so one that was stopped counts as such only until a later run lets a reader of it
-   * pass.
+   * source, so one that was stopped counts as such only until a later run lets a reader of it pass.
    *
    * @param readers of a source, those that store a table
    */

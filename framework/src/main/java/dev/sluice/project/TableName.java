@@ -1,9 +1,10 @@
 package dev.sluice.project;
 
+import static java.util.stream.Collectors.joining;
+
+import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;
-import static java.util.stream.Collectors.joining;
-import java.io.Serializable;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -28,12 +29,18 @@ public record TableName(Zone zone, String name) implements Comparable<TableName>
    */
   public static TableName among(Collection<TableName> names, String text, String kind) {
     List<TableName> named =
-        names.stream().filter(name -> text.equalsIgnoreCase(name.toString()) || text.equalsIgnoreCase(name.name())).toList();
+        names.stream()
+            .filter(
+                name ->
+                    text.equalsIgnoreCase(name.toString()) || text.equalsIgnoreCase(name.name()))
+            .toList();
     if (named.size() != 1) {
       throw new InvalidProjectException(
           named.isEmpty()
               ? Spelling.unknown(kind, text, names.stream().map(TableName::toString).toList())
-              : "Name the zone too: " + named.stream().map(TableName::toString).collect(joining(" or ")) + ".");
+              : "Name the zone too: "
+                  + named.stream().map(TableName::toString).collect(joining(" or "))
+                  + ".");
     }
     return named.get(0);
   }

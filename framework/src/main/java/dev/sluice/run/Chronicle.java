@@ -56,10 +56,14 @@ public final class Chronicle {
 
   private record Write(TableName table, Commit commit) {}
 
-  private static List<Write> writes(Workspace workspace, java.util.function.Predicate<String> runs) {
+  private static List<Write> writes(
+      Workspace workspace, java.util.function.Predicate<String> runs) {
     return commits(workspace).entrySet().stream()
-        .flatMap(table -> table.getValue().stream().map(commit -> new Write(table.getKey(), commit)))
-        .filter(write -> write.commit().is(Commit.Action.WRITE) && runs.test(write.commit().cause().runId()))
+        .flatMap(
+            table -> table.getValue().stream().map(commit -> new Write(table.getKey(), commit)))
+        .filter(
+            write ->
+                write.commit().is(Commit.Action.WRITE) && runs.test(write.commit().cause().runId()))
         .toList();
   }
 
@@ -86,7 +90,9 @@ public final class Chronicle {
     Set<String> recorded = workspace.history().runIds();
     for (Write write : writes(workspace, id -> !recorded.contains(id))) {
       String time = write.commit().time().toString();
-      runs.computeIfAbsent(write.commit().cause().runId(), id -> runEntry(id, time, "run", "unfinished").putNull("seconds"))
+      runs.computeIfAbsent(
+              write.commit().cause().runId(),
+              id -> runEntry(id, time, "run", "unfinished").putNull("seconds"))
           .withArray("/changed")
           .add(write.table().toString());
     }
@@ -129,7 +135,13 @@ public final class Chronicle {
     if (jobs.isEmpty()) {
       for (Write write : writes(workspace, runId::equals)) {
         Commit commit = write.commit();
-        jobs.add(jobEntry(write.table().toString(), "written", commit.added(), NullNode.instance, commit.cause().reason()));
+        jobs.add(
+            jobEntry(
+                write.table().toString(),
+                "written",
+                commit.added(),
+                NullNode.instance,
+                commit.cause().reason()));
       }
     }
     return jobs;
@@ -148,17 +160,11 @@ public final class Chronicle {
   }
 
   private static Stream<ObjectNode> table(Workspace workspace, String text) {
-    TableName name = TableName.among(Ownership.tables(workspace, any -> true), text, "run or built table");
+    TableName name =
+        TableName.among(Ownership.tables(workspace, any -> true), text, "run or built table");
     Optional<StoredTable> table = workspace.warehouse().load(name);
     if (table.isEmpty()) {
-      return workspace
-          .warehouse()
-          .views()
-          .find(name)
-          .orElseThrow()
-          .past()
-          .versions()
-          .stream()
+      return workspace.warehouse().views().find(name).orElseThrow().past().versions().stream()
           .map(
               version ->
                   versionEntry(version.runId(), Instant.ofEpochMilli(version.time()), "write")

@@ -1,18 +1,14 @@
 package dev.sluice.run;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sluice.plan.RunClock;
 import dev.sluice.project.InvalidProjectException;
 import dev.sluice.project.Problems;
-import dev.sluice.project.Spelling;
 import dev.sluice.project.TableName;
 import dev.sluice.project.Zone;
 import dev.sluice.quality.Profile;
 import dev.sluice.quality.Profiler;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 

@@ -26,7 +26,9 @@ import java.util.stream.Stream;
 public final class Pipeline {
   static final String MAIN_CLASS = "dev.sluice.cli.Main";
 
-  /** The KEY of a KEY=VALUE that holds a secret, but not of a keytab's path or a provider's class. */
+  /**
+   * The KEY of a KEY=VALUE that holds a secret, but not of a keytab's path or a provider's class.
+   */
   private static final Pattern SECRET_KEY =
       Pattern.compile(
           "(?i)[\\w.-]*(?:(?<![a-z])pass|password|passwd|passphrase|pwd|secret|token|credentials?"

@@ -40,7 +40,9 @@ final class Simulation {
     run();
   }
 
-  /** Takes one step, and returns its name. They are dealt from a deck, so a short run has each kind. */
+  /**
+   * Takes one step, and returns its name. They are dealt from a deck, so a short run has each kind.
+   */
   String step() {
     if (steps.isEmpty()) {
       shuffle();
