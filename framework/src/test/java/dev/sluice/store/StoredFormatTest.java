@@ -37,6 +37,7 @@ class StoredFormatTest extends ProjectTestBase {
         .contains("maintain", "staged.sales, published.amounts, published.daily");
 
     // The row that had lost to b.json returns, and the expired day does not.
+    project.file("published/amounts.conf", "on-delete = ignore");
     project.json("data/sales/b.json", "{'id':4,'day':'2024-03-01','amount':1}");
     assertThat(project.run().rows("staged.sales"))
         .isEqualTo("read=1 carried=1 filtered=1 written=1");
