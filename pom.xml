@@ -18,6 +18,7 @@
     <module>jinjava</module>
     <module>framework</module>
     <module>jobs</module>
+    <module>distribution</module>
   </modules>
 
   <properties>
@@ -101,6 +102,10 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>

@@ -110,6 +110,13 @@
       <groupId>com.github.scopt</groupId>
       <artifactId>scopt_2.12</artifactId>
       <version>4.1.0</version>
+      <exclusions>
+        <!-- In a project that depends on this one, it would win over Spark's. -->
+        <exclusion>
+          <groupId>org.scala-lang</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.eclipse.angus</groupId>
@@ -329,17 +336,17 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- target/lib: what a cluster provides, for the local launcher. -->
+        <!-- The jars that a cluster provides, which the distribution brings itself. -->
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
             <phase>package</phase>
             <goals>
-              <goal>copy-dependencies</goal>
+              <goal>build-classpath</goal>
             </goals>
             <configuration>
               <includeScope>provided</includeScope>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <outputFile>${project.build.directory}/provided.classpath</outputFile>
               <silent>true</silent>
             </configuration>
           </execution>

@@ -1,0 +1,36 @@
+package dev.sluice.cli;
+
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/**
+ * Runs the everyday commands on a copy of the calls example, all in one JVM, so that the launcher
+ * can archive the classes that they load.
+ */
+public final class Training {
+  private static final List<List<String>> COMMANDS =
+      List.of(
+          List.of("plan"),
+          List.of("run"),
+          List.of("query", "select * from published.daily_calls order by 1"),
+          List.of("history"),
+          List.of("test", "--select", "summary-alone"));
+
+  private Training() {}
+
+  /** Takes the project's folder. */
+  public static void main(String[] args) throws URISyntaxException {
+    Locale.setDefault(Locale.US);
+    SparkLog.redirect();
+    for (List<String> command : COMMANDS) {
+      List<String> words = Stream.concat(command.stream(), Stream.of("-p", args[0])).toList();
+      ExitCode code = new Commands(System.out, System.err, false).execute(words);
+      if (code != ExitCode.OK) {
+        System.exit(code.number());
+      }
+    }
+    Main.main(new String[] {"run", "--json", "-p", args[0]});
+  }
+}
