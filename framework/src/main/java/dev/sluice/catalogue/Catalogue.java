@@ -41,7 +41,7 @@ public record Catalogue(
   /** The data that the site's scripts draw, with no secret in it. */
   public ObjectNode data() {
     Settings settings = project.settings();
-    Mask mask = Mask.of(settings);
+    Mask mask = new Mask(project);
     Function<TableName, PublicChecks> gates =
         name -> new PublicChecks(mask, graph.gates().of(name));
     List<Findings> shown =
@@ -53,6 +53,8 @@ public record Catalogue(
             .put("environment", settings.environment().orElse(""))
             .put("zone", settings.timeZone().getId())
             .put("time", log.local(now));
+    data.set("runs", log.json(MetricSeries.anomalyChecks(shown)));
+    mask.apply(data);
     ArrayNode entries = data.putArray("tables");
     for (Findings table : shown) {
       List<TableName> readers =
@@ -63,20 +65,22 @@ public record Catalogue(
       Set<String> defined =
           MetricSeries.defined(
               Stream.ofNullable(project.jobs().get(table.name()))
-                  .flatMap(job -> Located.texts(job.metrics()).stream())
+                  .flatMap(
+                      job ->
+                          Located.texts(job.metrics()).stream()
+                              .filter(metric -> !mask.withholds(job, metric)))
                   .toList(),
               gates.apply(table.name()));
       List<JsonNode> measured =
           history.metrics(table.name(), MetricSeries.MOST_POINTS).stream()
               .filter(row -> defined.contains(row.path("metric").asText()))
               .toList();
-      entry.set("metrics", MetricSeries.of(table, measured, log));
+      entry.set("metrics", mask.apply(MetricSeries.of(table.name(), measured, log)));
       Optional.ofNullable(profiles.get(table.name()))
-          .ifPresent(profile -> entry.set("profile", JSON.valueToTree(profile)));
+          .ifPresent(
+              profile -> entry.set("profile", mask.apply(JSON.<JsonNode>valueToTree(profile))));
       entries.add(entry);
     }
-    data.set("runs", log.json(MetricSeries.anomalyChecks(shown)));
-    mask.apply(data);
     return data.set("graph", JSON.valueToTree(GraphLayout.of(tables)));
   }
 }

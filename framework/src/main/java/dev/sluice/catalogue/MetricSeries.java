@@ -8,7 +8,6 @@ import dev.sluice.project.Check;
 import dev.sluice.project.TableName;
 import dev.sluice.quality.CheckResult;
 import dev.sluice.quality.Measurement;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,23 +28,15 @@ final class MetricSeries {
    * One series for each metric in these rows of {@code sluice.metrics}, which come oldest first. A
    * partition has one point for its latest committed value, and one for an anomaly that followed.
    */
-  static ArrayNode of(Findings table, List<JsonNode> rows, RunLog log) {
-    Map<String, List<CheckResult>> verdicts = new HashMap<>();
-    log.of(table.name()).forEach(outcome -> verdicts.put(outcome.run(), outcome.report().checks()));
-    Map<String, String> watched = watched(table);
+  static ArrayNode of(TableName table, List<JsonNode> rows, RunLog log) {
+    Set<String> undone = log.undone(table);
     Map<String, SortedMap<String, ObjectNode>> series = new TreeMap<>();
     for (JsonNode row : rows) {
       String metric = row.path("metric").asText();
       String partition = row.path("partition").asText("");
       String run = row.path("run_id").asText();
       boolean committed = row.path("committed").asBoolean();
-      boolean anomaly =
-          verdicts.getOrDefault(run, List.of()).stream()
-              .anyMatch(
-                  check ->
-                      found(check)
-                          && metric.equals(watched.get(check.name()))
-                          && names(check, partition));
+      boolean anomaly = row.path("anomaly").asBoolean() && !undone.contains(run);
       if (row.path("value").isNumber() && (committed || anomaly)) {
         SortedMap<String, ObjectNode> points =
             series.computeIfAbsent(metric, absent -> new TreeMap<>());
@@ -90,7 +81,15 @@ final class MetricSeries {
   /** The names of each table's anomaly checks. */
   static Map<TableName, Set<String>> anomalyChecks(List<Findings> tables) {
     return tables.stream()
-        .collect(Collectors.toMap(Findings::name, table -> watched(table).keySet()));
+        .collect(
+            Collectors.toMap(
+                Findings::name,
+                table ->
+                    table.checks().stream()
+                        .filter(
+                            check -> Definitions.of(check).path("check").asText().equals("anomaly"))
+                        .map(Check::name)
+                        .collect(Collectors.toSet())));
   }
 
   /** Whether a check ran, and found fault. */
@@ -98,21 +97,7 @@ final class MetricSeries {
     return check.status() == CheckResult.Status.FAIL || check.status() == CheckResult.Status.WARN;
   }
 
-  private static boolean names(CheckResult check, String partition) {
-    return partition.isEmpty() || (check.message() + ",").contains(" in " + partition + ",");
-  }
-
-  /** The metric of each anomaly check, as the history names it. */
-  private static Map<String, String> watched(Findings table) {
-    Map<String, String> metrics = new HashMap<>();
-    for (Check check : table.checks()) {
-      if (Definitions.of(check).path("check").asText().equals("anomaly")) {
-        metrics.put(check.name(), metric(check));
-      }
-    }
-    return metrics;
-  }
-
+  /** The metric of an anomaly check, as the history names it. */
   private static String metric(Check check) {
     return check.expectation().subject()
         + check.where().map(where -> " where " + where.text()).orElse("");

@@ -128,6 +128,14 @@ final class RunLog {
     return outcomes.getOrDefault(name.toString(), List.of());
   }
 
+  /** The runs whose writes to a table were rolled back. */
+  Set<String> undone(TableName name) {
+    return undone.stream()
+        .filter(outcome -> outcome.report().name().equals(name))
+        .map(Outcome::run)
+        .collect(Collectors.toSet());
+  }
+
   /**
    * The outcomes that still speak of a table's state. A run with nothing to do does not judge a
    * source, so one that was stopped counts as such only until a later run lets a reader of it pass.

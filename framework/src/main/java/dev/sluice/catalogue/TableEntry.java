@@ -12,24 +12,21 @@ import dev.sluice.project.Model;
 import dev.sluice.project.Project;
 import dev.sluice.project.Source;
 import dev.sluice.project.Spelling;
-import dev.sluice.project.Sql;
 import dev.sluice.project.Staging;
 import dev.sluice.project.TableName;
 import dev.sluice.project.Zone;
 import dev.sluice.quality.CheckResult;
 import dev.sluice.transform.ColumnLineage;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.types.StructField;
 
-/** The data of one table's page. */
+/** The data of one table's page, with no secret in it. */
 record TableEntry(Project project, Findings table, List<TableName> readers, RunLog log, Mask mask) {
   private static final int MOST_PARTITIONS = 400;
   private static final int VERDICTS_KEPT = 20;
@@ -47,10 +44,12 @@ record TableEntry(Project project, Findings table, List<TableName> readers, RunL
     entry.set(
         "inputs",
         Catalogue.JSON.valueToTree(table.inputs().stream().map(TableName::toString).toList()));
+    // A setting may name a column or a folder that happens to equal a secret, so each masks itself.
+    ObjectNode settings = Catalogue.JSON.createObjectNode();
     if (name.zone() == Zone.RAW) {
-      describe(project.source(name), entry);
+      describe(project.source(name), entry, settings);
     } else {
-      describe(project.job(name), entry);
+      describe(project.job(name), entry, settings);
     }
     ArrayNode checks = entry.putArray("checks");
     table.checks().forEach(check -> describe(check, checks.addObject()));
@@ -60,16 +59,16 @@ record TableEntry(Project project, Findings table, List<TableName> readers, RunL
         .contents()
         .filter(found -> !found.equals(Contents.INLINED))
         .ifPresent(found -> describe(found, entry.putObject("contents")));
-    return entry;
+    mask.apply(entry);
+    return entry.set("settings", settings);
   }
 
-  private void describe(Source source, ObjectNode entry) {
+  private void describe(Source source, ObjectNode entry, ObjectNode settings) {
     entry
         .put("kind", "source")
         .put("description", source.description())
         .put("owner", source.owner())
         .putArray("tags");
-    ObjectNode settings = entry.putObject("settings");
     settings.put(
         "Format",
         source
@@ -82,27 +81,36 @@ record TableEntry(Project project, Findings table, List<TableName> readers, RunL
       // A URI may hold a password before its host, or a signature after its path.
       settings.put(
           "Path",
-          StringUtils.removeStart(source.path().text(), project.settings().home().address() + "/")
-              .replaceFirst("://.*@", "://")
-              .replaceFirst("\\?\\w+=.*", ""));
+          mask.path(
+              source.origin(),
+              StringUtils.removeStart(
+                      source.path().text(), project.settings().home().address() + "/")
+                  .replaceFirst("://.*@", "://")
+                  .replaceFirst("\\?\\w+=.*", "")));
     }
     columns(Map.of(), entry);
     entry.putArray("code");
   }
 
-  private void describe(Job job, ObjectNode entry) {
-    entry.put("kind", job.kind()).put("description", job.description()).put("owner", job.owner());
-    job.tags().forEach(entry.putArray("tags")::add);
-    ObjectNode settings = entry.putObject("settings");
+  private void describe(Job job, ObjectNode entry, ObjectNode settings) {
+    entry
+        .put("kind", job.kind())
+        .put("description", mask.apply(job, job.description()))
+        .put("owner", mask.apply(job, job.owner()));
+    job.tags().stream()
+        .map(tag -> mask.apply(job, tag))
+        .distinct()
+        .forEach(entry.putArray("tags")::add);
     list(settings, "Partitioned by", job.partitionBy());
     Map<String, String> descriptions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    job.columnDescriptions().forEach((column, text) -> descriptions.put(column.text(), text));
+    job.columnDescriptions()
+        .forEach((column, text) -> descriptions.put(column.text(), mask.apply(job, text)));
     Map<String, ObjectNode> columns = columns(descriptions, entry);
     ArrayNode code = entry.putArray("code");
     if (job.body() instanceof Staging staging) {
       list(settings, "Key", staging.key());
       list(settings, "First by", staging.orderBy());
-      list(settings, "Where", staging.where().stream().toList());
+      staging.where().ifPresent(where -> settings.put("Where", mask.apply(where.text())));
       staging.columns().stream()
           .filter(column -> columns.containsKey(column.name()))
           .forEach(
@@ -113,7 +121,7 @@ record TableEntry(Project project, Findings table, List<TableName> readers, RunL
                           sql ->
                               requireNonNull(columns.get(column.name())).put("sql", sql.text())));
     } else if (((Model) job.body()).logic() instanceof Model.Code java) {
-      settings.put("Java class", java.className().text());
+      settings.put("Java class", mask.apply(java.className().text()));
     } else {
       describe((Model.Select) ((Model) job.body()).logic(), code);
     }
@@ -121,7 +129,7 @@ record TableEntry(Project project, Findings table, List<TableName> readers, RunL
 
   /** A template can reshape a secret beyond recognition, so its rendering is then left out. */
   private void describe(Model.Select select, ArrayNode code) {
-    String written = written(select.whole());
+    String written = mask.written(select.whole().file()).strip();
     code.addObject().put("title", "Source").put("sql", written);
     if (!mask.hides(select.variables())) {
       if (!select.whole().text().strip().equals(written)) {
@@ -195,19 +203,11 @@ record TableEntry(Project project, Findings table, List<TableName> readers, RunL
     return named;
   }
 
-  private String written(Sql sql) {
-    try {
-      return StringUtils.removeStart(
-              Files.readString(project.settings().folder().resolve(sql.file().file())), "\uFEFF")
-          .strip();
-    } catch (IOException e) {
-      throw new UncheckedIOException("cannot read " + sql.file().file(), e);
-    }
-  }
-
-  private static void list(ObjectNode settings, String label, List<Located> values) {
+  private void list(ObjectNode settings, String label, List<Located> values) {
     if (!values.isEmpty()) {
-      settings.put(label, String.join(", ", Located.texts(values)));
+      settings.put(
+          label,
+          Located.texts(values).stream().map(mask::sortKey).collect(Collectors.joining(", ")));
     }
   }
 }

@@ -49,7 +49,7 @@ record LineageDatasets(OpenLineage lineage, String namespace, Settings settings,
       facets.documentation(
           lineage
               .newDocumentationDatasetFacetBuilder()
-              .description(mask.apply(job.description()))
+              .description(mask.apply(job, job.description()))
               .build());
     }
     if (!job.owner().isEmpty()) {
@@ -58,7 +58,7 @@ record LineageDatasets(OpenLineage lineage, String namespace, Settings settings,
               List.of(
                   lineage
                       .newOwnershipDatasetFacetOwnersBuilder()
-                      .name(mask.apply(job.owner()))
+                      .name(mask.apply(job, job.owner()))
                       .build())));
     }
     return facets.build();
@@ -89,7 +89,7 @@ record LineageDatasets(OpenLineage lineage, String namespace, Settings settings,
   private OpenLineage.SchemaDatasetFacet schema(Job job, StructType columns) {
     Map<String, String> descriptions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     job.columnDescriptions()
-        .forEach((column, text) -> descriptions.put(column.text(), mask.apply(text)));
+        .forEach((column, text) -> descriptions.put(column.text(), mask.apply(job, text)));
     return lineage.newSchemaDatasetFacet(
         Arrays.stream(columns.fields())
             .map(

@@ -3,6 +3,7 @@ package dev.sluice.notify;
 import dev.sluice.project.Check;
 import dev.sluice.project.Job;
 import dev.sluice.project.LineageTargets;
+import dev.sluice.project.Project;
 import dev.sluice.project.Settings;
 import dev.sluice.project.Spelling;
 import dev.sluice.project.TableName;
@@ -39,13 +40,14 @@ public final class LineageEvents implements AutoCloseable {
   public record Table(StructType columns, ColumnLineage lineage, Optional<Long> rows) {}
 
   /** Failures of delivery are passed on as warnings. */
-  public LineageEvents(Settings settings, LineageTargets targets, Consumer<String> warnings) {
+  public LineageEvents(Project project, LineageTargets targets, Consumer<String> warnings) {
+    Settings settings = project.settings();
     this.namespace =
         targets
             .namespace()
             .or(settings::name)
             .orElse(String.valueOf(settings.folder().getFileName()));
-    this.mask = Mask.of(settings);
+    this.mask = new Mask(project);
     this.datasets = new LineageDatasets(lineage, namespace, settings, mask);
     this.clients = new LineageClients(targets, warnings);
   }
@@ -134,7 +136,7 @@ public final class LineageEvents implements AutoCloseable {
     }
     return event(type)
         .run(lineage.newRunBuilder().runId(id).facets(facets.build()).build())
-        .job(job(datasets.name(job.name()), "MODEL", job.description()))
+        .job(job(datasets.name(job.name()), "MODEL", mask.apply(job, job.description())))
         .inputs(inputs.stream().map(input -> datasets.input(input).build()).toList());
   }
 
@@ -158,7 +160,7 @@ public final class LineageEvents implements AutoCloseable {
                     .build());
     if (!description.isEmpty()) {
       facets.documentation(
-          lineage.newDocumentationJobFacetBuilder().description(mask.apply(description)).build());
+          lineage.newDocumentationJobFacetBuilder().description(description).build());
     }
     return lineage.newJobBuilder().namespace(namespace).name(name).facets(facets.build()).build();
   }

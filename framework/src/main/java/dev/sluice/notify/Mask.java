@@ -1,41 +1,40 @@
 package dev.sluice.notify;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import com.typesafe.config.ConfigValue;
-import dev.sluice.project.ProjectFiles;
-import dev.sluice.project.Settings;
-import dev.sluice.project.Zone;
-import java.io.File;
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.sluice.project.Check;
+import dev.sluice.project.Job;
+import dev.sluice.project.Model;
+import dev.sluice.project.Origin;
+import dev.sluice.project.Oversight;
+import dev.sluice.project.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
-/**
- * Keeps secrets out of what describes a project to others. A secret is whatever the project's files
- * take from the environment, and any variable that is named like one.
- */
+/** Keeps {@linkplain SecretValues secrets} out of what describes a project to others. */
 public final class Mask {
-  private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\{\\??\\s*\"?(\\w+)\"?\\s*}");
-  private static final Pattern INCLUDE =
-      Pattern.compile("include\\s*(?:(?:required|file|url)\\s*\\(\\s*)*\"+(?:file:)?([^\"\\n]+)\"");
+  private static final String HIDDEN = "***";
+  private static final Pattern EXPRESSION = Pattern.compile("\\(|^CASE ");
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}\\p{N}_.\\[\\]]+");
-  private static final Pattern SECRET_NAME =
-      Pattern.compile(
-          "(?i)password|passwd|passphrase|pwd|secret|token|credential|salt|pepper|(api|access|private|hash|hmac|encryption|signing).?key|^key$");
+  private static final Pattern ORDERED_NAME =
+      Pattern.compile("(?i)" + PLAIN_NAME + "( asc| desc)?( nulls (first|last))?");
 
   /**
    * A shorter value is also a part of harmless words, so it is hidden only where it stands alone.
@@ -48,51 +47,76 @@ public final class Mask {
           "id", "table", "inputs", "run", "command", "status", "state", "kind", "way", "time",
           "file");
 
-  private final Optional<Pattern> secrets;
+  private final Path folder;
+  private final Pattern secrets;
 
-  private Mask(Set<String> values) {
+  /** Its first group is a name that stays whole. */
+  private final Pattern sparedOrSecret;
+
+  private final boolean reshaped;
+  private final Map<String, String> expressions = new HashMap<>();
+
+  public Mask(Project project) {
+    this.folder = project.settings().folder();
     this.secrets =
-        values.stream()
-            .filter(value -> !value.isBlank())
-            .flatMap(value -> Stream.of(value, value.replace("\\", "\\\\").replace("'", "\\'")))
-            .sorted(Comparator.comparingInt(String::length).reversed())
-            .map(
-                value ->
-                    value.length() < DISTINCTIVE
-                        ? "(?<!\\p{Alnum})" + Pattern.quote(value) + "(?!\\p{Alnum})"
-                        : Pattern.quote(value))
-            .reduce((one, other) -> one + "|" + other)
-            .map(all -> Pattern.compile(all, Pattern.CASE_INSENSITIVE));
-  }
-
-  public static Mask of(Settings settings) {
-    Set<String> values = new HashSet<>();
-    Set<Path> seen = new HashSet<>();
-    files(settings.folder()).forEach(file -> scan(file, seen, values));
-    for (Map.Entry<String, ConfigValue> variable : settings.vars().entrySet()) {
-      // The origin gives away what a file that is included from elsewhere took from the
-      // environment.
-      if (SECRET_NAME.matcher(variable.getKey()).find()
-          || variable.getValue().origin().description().contains("env variables")) {
-        Object value = variable.getValue().unwrapped();
-        (value instanceof List<?> list ? list : List.of(value))
-            .forEach(one -> values.add(String.valueOf(one)));
-      }
-    }
-    return new Mask(values);
+        Pattern.compile(
+            anyOf(
+                SecretValues.of(project.settings()).stream()
+                    .filter(value -> !value.isBlank())
+                    .flatMap(
+                        value -> Stream.of(value, value.replace("\\", "\\\\").replace("'", "\\'")))
+                    .sorted(Comparator.comparingInt(String::length).reversed())
+                    .map(
+                        value ->
+                            value.length() < DISTINCTIVE
+                                ? "(?<!\\p{Alnum})" + Pattern.quote(value) + "(?!\\p{Alnum})"
+                                : Pattern.quote(value))),
+            Pattern.CASE_INSENSITIVE);
+    Stream<String> spared =
+        Stream.concat(
+                project.jobs().values().stream().map(Job::checks),
+                project.oversight().values().stream().map(Oversight::checks))
+            .flatMap(List::stream)
+            .filter(check -> hides(check.name()) && isNamedByColumns(check))
+            .map(check -> Pattern.quote(check.name()));
+    this.sparedOrSecret = Pattern.compile("(" + anyOf(spared) + ")|" + secrets, secrets.flags());
+    this.reshaped = project.jobs().values().stream().anyMatch(job -> secretSql(job).isPresent());
   }
 
   public boolean hides(String text) {
-    return secrets.filter(pattern -> pattern.matcher(text).find()).isPresent();
+    return secrets.matcher(text).find();
   }
 
   public String apply(String text) {
-    return secrets.map(pattern -> pattern.matcher(text).replaceAll("***")).orElse(text);
+    return sparedOrSecret.matcher(text).replaceAll(found -> found.group(1) == null ? HIDDEN : "$1");
   }
 
-  /** A column keeps its name, unless that is the text of an expression. */
-  String column(String name) {
-    return PLAIN_NAME.matcher(name).matches() ? name : apply(name);
+  /** Hides the secrets in one of a job's settings, in whatever shape its template gave them. */
+  public String apply(Job job, String setting) {
+    return withholds(job, setting) ? HIDDEN : apply(setting);
+  }
+
+  /** Whether a template that reads a secret has computed this setting of its job. */
+  public boolean withholds(Job job, String setting) {
+    return secretSql(job)
+        .filter(select -> select.configured().contains(setting))
+        .filter(select -> !written(select.whole().file()).contains(setting))
+        .isPresent();
+  }
+
+  /** A path that its file spells out in full was taken from no secret. */
+  public String path(Origin file, String path) {
+    return Pattern.compile(
+                "(?m)\\bpath\\s*[=:]\\s*\"?(\\./)?" + Pattern.quote(path) + "/?\"?\\s*([,}#]|//|$)")
+            .matcher(written(file))
+            .find()
+        ? path
+        : apply(path);
+  }
+
+  /** An entry of {@code key} or {@code order-by}, which may be more than a column's name. */
+  public String sortKey(String entry) {
+    return ORDERED_NAME.matcher(entry).matches() ? entry : apply(entry);
   }
 
   /** Hides the secrets in every text of a tree, in place. */
@@ -100,57 +124,70 @@ public final class Mask {
     if (tree instanceof ObjectNode object) {
       object.properties().stream()
           .filter(field -> !OWN_WORDS.contains(field.getKey()))
-          .forEach(
-              field ->
-                  field.setValue(
-                      namesColumn(object, field.getKey())
-                          ? TextNode.valueOf(column(field.getValue().asText()))
-                          : apply(field.getValue())));
+          .forEach(field -> field.setValue(apply(object, field.getKey(), field.getValue())));
     } else if (tree instanceof ArrayNode array) {
-      for (int i = 0; i < array.size(); i++) {
-        array.set(i, apply(array.get(i)));
-      }
+      replaceItems(array, this::apply);
     }
     return tree.isTextual() ? TextNode.valueOf(apply(tree.asText())) : tree;
   }
 
-  private static boolean namesColumn(ObjectNode object, String key) {
-    return object.path(key).isTextual()
-        && (key.equals("column") || (key.equals("name") && object.has("type")));
-  }
-
-  /** Adds what a file takes from the environment, and what the files that it includes do. */
-  private static void scan(Path file, Set<Path> seen, Set<String> values) {
-    String text;
+  /** The text of a file of the project. */
+  public String written(Origin file) {
     try {
-      if (!seen.add(file.toRealPath())) {
-        return;
-      }
-      text = new String(Files.readAllBytes(file), UTF_8);
+      return StringUtils.removeStart(Files.readString(folder.resolve(file.file())), "\uFEFF");
     } catch (IOException e) {
-      throw new UncheckedIOException("cannot read " + file, e);
+      throw new UncheckedIOException("cannot read " + file.file(), e);
     }
-    SUBSTITUTION
-        .matcher(text)
-        .results()
-        .flatMap(name -> Stream.ofNullable(System.getenv(name.group(1))))
-        .forEach(values::add);
-    // HOCON looks beside the file or in the working directory, and may add the ending.
-    INCLUDE
-        .matcher(text)
-        .results()
-        .flatMap(include -> Stream.of(include.group(1), include.group(1) + ".conf"))
-        .flatMap(name -> Stream.of(new File(file.toFile().getParentFile(), name), new File(name)))
-        .filter(included -> included.isFile() && included.canRead())
-        .forEach(included -> scan(included.toPath(), seen, values));
   }
 
-  private static List<Path> files(Path folder) {
-    return Stream.concat(
-            Stream.of(folder.resolve("sluice.conf")).filter(Files::exists),
-            Stream.of(Zone.RAW, Zone.STAGED, Zone.PUBLISHED)
-                .flatMap(
-                    zone -> ProjectFiles.below(folder.resolve(zone.toString()), ".conf").stream()))
-        .toList();
+  /**
+   * A column keeps its name, unless that is the text of an expression. Such a name is handed on by
+   * {@code select *}, so none is shown once any template of the project may have reshaped a secret.
+   */
+  synchronized String column(String name) {
+    if (reshaped && EXPRESSION.matcher(name).find()) {
+      return expressions.computeIfAbsent(name, absent -> "column #" + (expressions.size() + 1));
+    }
+    return PLAIN_NAME.matcher(name).matches() ? name : apply(name);
+  }
+
+  /** Whether a check has a default name, such as {@code unique(a, b)}, that quotes only columns. */
+  static boolean isNamedByColumns(Check check) {
+    Config definition = ConfigFactory.parseString(check.definition());
+    return !definition.hasPath("name")
+        && (definition.hasPath("column") || definition.hasPath("columns"))
+        && Arrays.stream(check.expectation().subject().split(", "))
+            .allMatch(PLAIN_NAME.asMatchPredicate());
+  }
+
+  private JsonNode apply(ObjectNode object, String key, JsonNode value) {
+    if (key.matches("columns?") || (key.equals("name") && object.has("type"))) {
+      if (value instanceof ArrayNode array) {
+        return replaceItems(array, item -> apply(object, key, item));
+      } else if (value.isTextual()) {
+        return TextNode.valueOf(column(value.asText()));
+      }
+    }
+    return apply(value);
+  }
+
+  private Optional<Model.Select> secretSql(Job job) {
+    return job.body() instanceof Model model
+            && model.logic() instanceof Model.Select select
+            && hides(select.variables())
+        ? Optional.of(select)
+        : Optional.empty();
+  }
+
+  private static ArrayNode replaceItems(ArrayNode array, UnaryOperator<JsonNode> replacement) {
+    for (int i = 0; i < array.size(); i++) {
+      array.set(i, replacement.apply(array.get(i)));
+    }
+    return array;
+  }
+
+  /** Of no patterns, one that never matches. */
+  private static String anyOf(Stream<String> patterns) {
+    return patterns.reduce((one, other) -> one + "|" + other).orElse("(?!)");
   }
 }

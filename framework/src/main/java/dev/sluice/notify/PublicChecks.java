@@ -65,11 +65,20 @@ public record PublicChecks(Mask mask, List<Check> gate) {
     return gate.stream().filter(check -> check.name().equals(result.name())).findFirst();
   }
 
-  /** A default name quotes what is checked. */
   private String name(Check check) {
-    String subject = check.expectation().subject();
-    return withholds(check) && !subject.isEmpty() && check.name().contains(subject)
+    return withholds(check) && mayQuoteSecret(check)
         ? "check #" + (gate.indexOf(check) + 1)
         : check.name();
+  }
+
+  /** A default name quotes what is checked, and {@code config()} may have computed any other. */
+  private boolean mayQuoteSecret(Check check) {
+    String subject = check.expectation().subject();
+    String file = check.origin().file();
+    if (Mask.isNamedByColumns(check)) {
+      return false;
+    }
+    return (!subject.isEmpty() && check.name().contains(subject))
+        || (file.endsWith(".sql") && !(file + mask.written(check.origin())).contains(check.name()));
   }
 }

@@ -2,6 +2,7 @@ package dev.sluice.project;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigValue;
 import java.nio.file.Path;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads the files of a project's jobs. */
@@ -101,11 +103,24 @@ final class JobReader {
         template.map(Template::sql).orElse(file),
         incremental.map(Template::sql),
         variables.toString(),
+        template.stream()
+            .flatMap(whole -> whole.configured().values().stream())
+            .flatMap(JobReader::texts)
+            .collect(Collectors.toSet()),
         template.filter(whole -> whole.readDate() || !whole.variables().isEmpty()).isPresent(),
         renderings.stream().anyMatch(Template::readDate)
             ? Optional.of(
                 (day, adding) -> templates.render(Optional.of(name), file, day, adding).sql())
             : Optional.empty());
+  }
+
+  private static Stream<String> texts(ConfigValue value) {
+    return switch (value.valueType()) {
+      case LIST -> ((ConfigList) value).stream().flatMap(JobReader::texts);
+      case OBJECT -> ((ConfigObject) value).values().stream().flatMap(JobReader::texts);
+      case NULL -> Stream.empty();
+      case STRING, NUMBER, BOOLEAN -> Stream.of(value.atKey("value").getString("value"));
+    };
   }
 
   private static Optional<Model.Code> code(Section section, Model.Materialization materialization) {

@@ -3,6 +3,7 @@ package dev.sluice.project;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A job that computes its rows from other tables, in SQL or in Java. */
 public record Model(Logic logic, Materialization materialization) implements Job.Body {
@@ -35,6 +36,7 @@ public record Model(Logic logic, Materialization materialization) implements Job
    *
    * @param incremental the text when {@code is_incremental()} is true, if that is another
    * @param variables the variables that the template read, with their values
+   * @param configured every text that it gave to {@code config()}
    * @param parameterised whether the whole build reads the run date or a variable
    * @param onDate renders it for another {@code run_date}, if the template reads that
    */
@@ -42,6 +44,7 @@ public record Model(Logic logic, Materialization materialization) implements Job
       Sql whole,
       Optional<Sql> incremental,
       String variables,
+      Set<String> configured,
       boolean parameterised,
       Optional<Renderer> onDate)
       implements Logic {}

@@ -61,7 +61,7 @@ final class Aggregates {
             .forEach(
                 i ->
                     measurements.add(
-                        new Measurement(
+                        Measurement.of(
                             metrics.get(i).text(),
                             layout.name(partition.partition(row)),
                             row.getDouble(groups + i))));

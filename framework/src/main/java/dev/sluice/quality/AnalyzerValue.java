@@ -149,7 +149,7 @@ record AnalyzerValue(
                               "found " + Finding.number(value))
                           .with(
                               where.isEmpty()
-                                  ? List.of(new Measurement(check.subject(), "", value))
+                                  ? List.of(Measurement.of(check.subject(), "", value))
                                   : List.of()))
               .orElse(Finding.whole(false, "there were no values to measure"));
     }

@@ -1,6 +1,5 @@
 package dev.sluice.quality;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -11,28 +10,15 @@ import dev.sluice.quality.GatedTable.Reach;
 import dev.sluice.transform.Fragments;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.types.DatetimeType;
 
-/**
- * A metric follows its history. In a table that is partitioned by time, a partition is compared
- * with the earlier ones that agree in the other columns. Otherwise it is compared with its own past
- * versions.
- */
+/** A metric follows its {@linkplain MetricPast history}. */
 record Anomalies(Optional<Located> metric, Optional<Located> filter, Optional<Detector> detector)
     implements Kind, Probe.Own {
   private static final int LONGEST_SERIES = 400;
@@ -101,7 +87,7 @@ record Anomalies(Optional<Located> metric, Optional<Located> filter, Optional<De
     return () -> {
       List<Measurement> found =
           values.get().stream()
-              .map(value -> new Measurement(name, value.partition(), value.value()))
+              .map(value -> Measurement.of(name, value.partition(), value.value()))
               .toList();
       Set<String> present = found.stream().map(Measurement::partition).collect(toSet());
       // A partition that was emptied, or whose metric became NULL, has fallen to nothing.
@@ -112,70 +98,62 @@ record Anomalies(Optional<Located> metric, Optional<Located> filter, Optional<De
                       filter.isEmpty()
                           && fact.metric().equals(Measurement.ROWS)
                           && !present.contains(fact.partition()))
-              .map(fact -> new Measurement(name, fact.partition(), 0));
-      return judge(name, Stream.concat(found.stream(), gone).toList(), table).with(found);
+              .map(fact -> Measurement.of(name, fact.partition(), 0));
+      Finding finding = judge(name, Stream.concat(found.stream(), gone).toList(), table);
+      return finding.with(
+          finding.measurements().stream()
+              .filter(value -> value.anomaly() || present.contains(value.partition()))
+              .toList());
     };
   }
 
   private Finding judge(String name, List<Measurement> values, GatedTable table) {
-    Detector strategy = detector.orElseThrow();
-    Optional<Pattern> time =
-        table.layout().partitionBy().stream()
-            .filter(
-                column -> table.layout().schema().apply(column).dataType() instanceof DatetimeType)
-            .findFirst()
-            .map(column -> Pattern.compile("(?:^|/)" + Pattern.quote(column) + "=(\\d[^/]*)"));
-    Map<String, NavigableMap<String, Double>> recorded = new HashMap<>();
-    table.baseline(name).forEach(earlier -> note(recorded, earlier, time));
-    Map<String, NavigableMap<String, Double>> accepted = new HashMap<>();
-    recorded.forEach((series, points) -> accepted.put(series, new TreeMap<>(points)));
+    MetricPast past = new MetricPast(table, name);
+    List<Measurement> marked = new ArrayList<>();
     List<String> anomalies = new ArrayList<>();
     int judged = 0;
-    int known = 0;
+    int unjudged = 0;
     for (Measurement value :
         values.stream().sorted(Comparator.comparing(Measurement::partition)).toList()) {
-      Place place = Place.of(value, time, accepted);
-      NavigableMap<String, Double> past = recorded.getOrDefault(place.series(), new TreeMap<>());
+      boolean anomaly = false;
       // What was committed has been judged.
-      boolean same =
-          !past.isEmpty()
-              && Objects.equals(
-                  place.timed() || table.isNew()
-                      ? past.get(place.order())
-                      : past.lastEntry().getValue(),
-                  value.value());
-      known += same ? 1 : 0;
-      if (!same && past.headMap(place.order()).size() >= strategy.history()) {
-        List<Double> series =
-            new ArrayList<>(
-                requireNonNull(accepted.get(place.series())).headMap(place.order()).values());
-        series.add(value.value());
-        judged++;
-        if (!Double.isFinite(value.value())
-            || strategy
-                .isAnomaly()
-                .test(
-                    series.subList(
-                        Math.max(
-                            0, series.size() - Math.max(LONGEST_SERIES, strategy.history() + 1)),
-                        series.size()))) {
-          anomalies.add(
-              Finding.number(value.value())
-                  + " after "
-                  + Finding.number(series.get(series.size() - 2))
-                  + (value.partition().isEmpty() ? "" : " in " + value.partition()));
-          continue;
-        }
+      if (!past.holds(value)) {
+        Optional<List<Double>> series = past.seriesUpTo(value, detector.orElseThrow().history());
+        judged += series.isPresent() ? 1 : 0;
+        unjudged += series.isPresent() ? 0 : 1;
+        Optional<String> odd =
+            series.filter(this::endsInAnomaly).map(points -> words(value, points));
+        odd.ifPresent(anomalies::add);
+        anomaly = odd.isPresent();
       }
-      note(accepted, value, time);
+      if (!anomaly) {
+        past.accept(value);
+      }
+      marked.add(anomaly ? value.flagged() : value);
     }
     int total = judged;
     return new Finding(
         anomalies.size(),
         () -> total,
-        Optional.of(found(anomalies, judged, values.size() - judged - known)),
+        Optional.of(found(anomalies, judged, unjudged)),
         Optional.empty(),
-        values);
+        marked);
+  }
+
+  private boolean endsInAnomaly(List<Double> series) {
+    Detector strategy = detector.orElseThrow();
+    int longest = Math.max(LONGEST_SERIES, strategy.history() + 1);
+    return !Double.isFinite(series.get(series.size() - 1))
+        || strategy
+            .isAnomaly()
+            .test(series.subList(Math.max(0, series.size() - longest), series.size()));
+  }
+
+  private static String words(Measurement value, List<Double> series) {
+    return Finding.number(value.value())
+        + " after "
+        + Finding.number(series.get(series.size() - 2))
+        + (value.partition().isEmpty() ? "" : " in " + value.partition());
   }
 
   private String found(List<String> anomalies, int judged, int unjudged) {
@@ -192,30 +170,5 @@ record Anomalies(Optional<Located> metric, Optional<Located> filter, Optional<De
           + " earlier)";
     }
     return judged > 0 ? "nothing stands out" : "there is no new value";
-  }
-
-  private static void note(
-      Map<String, NavigableMap<String, Double>> all, Measurement value, Optional<Pattern> time) {
-    Place place = Place.of(value, time, all);
-    all.computeIfAbsent(place.series(), absent -> new TreeMap<>())
-        .put(place.order(), value.value());
-  }
-
-  /** A value's series, and its place there: its partition's time, or else the end. */
-  private record Place(String series, String order, boolean timed) {
-    static Place of(
-        Measurement value, Optional<Pattern> time, Map<String, NavigableMap<String, Double>> all) {
-      Optional<Matcher> found =
-          time.map(pattern -> pattern.matcher(value.partition())).filter(Matcher::find);
-      if (found.isPresent()) {
-        String order = found.get().group(1);
-        return new Place("at " + found.get().replaceFirst(""), order, true);
-      }
-      return new Place(
-          value.partition(),
-          String.format(
-              Locale.ROOT, "%09d", all.getOrDefault(value.partition(), new TreeMap<>()).size()),
-          false);
-    }
   }
 }

@@ -151,7 +151,11 @@ public final class Gate {
             all.stream().flatMap(verdict -> verdict.measurements().stream()))
         .flatMap(values -> values)
         .forEach(
-            value -> measurements.putIfAbsent(List.of(value.metric(), value.partition()), value));
+            value ->
+                measurements.merge(
+                    List.of(value.metric(), value.partition()),
+                    value,
+                    (first, other) -> other.anomaly() ? first.flagged() : first));
     return new Judgement(
         all.stream().map(BoundCheck.Verdict::result).toList(),
         offenders,

@@ -63,7 +63,7 @@ public final class History {
                   + " string, failing bigint, message string",
           "metrics",
               "run_id string, started timestamp, job string, metric string, partition string, value"
-                  + " double, committed boolean");
+                  + " double, committed boolean, anomaly boolean");
 
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final int FILES_LOOKED_BACK = 1000;
@@ -132,7 +132,8 @@ public final class History {
                         .put("metric", value.metric())
                         .put("partition", value.partition().isEmpty() ? null : value.partition())
                         .put("value", value.value())
-                        .put("committed", committed))
+                        .put("committed", committed)
+                        .put("anomaly", value.anomaly()))
             .toList());
   }
 
@@ -143,7 +144,7 @@ public final class History {
         .filter(row -> row.path("value").isNumber())
         .map(
             row ->
-                new Measurement(
+                Measurement.of(
                     row.path("metric").asText(),
                     row.path("partition").asText(""),
                     row.path("value").asDouble()))

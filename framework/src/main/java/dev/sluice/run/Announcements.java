@@ -3,7 +3,7 @@ package dev.sluice.run;
 import dev.sluice.notify.LineageEvents;
 import dev.sluice.project.Check;
 import dev.sluice.project.Job;
-import dev.sluice.project.Settings;
+import dev.sluice.project.Project;
 import dev.sluice.project.TableName;
 import dev.sluice.report.JobReport;
 import dev.sluice.store.StoredTable;
@@ -23,13 +23,14 @@ final class Announcements implements AutoCloseable {
   private final Optional<LineageEvents> events;
 
   Announcements(Run run, Run.Observer observer) {
-    Settings settings = run.workspace().project().settings();
+    Project project = run.workspace().project();
     this.run = run;
     this.events =
-        settings
+        project
+            .settings()
             .monitoring()
             .lineage()
-            .map(targets -> new LineageEvents(settings, targets, observer::mishap));
+            .map(targets -> new LineageEvents(project, targets, observer::mishap));
   }
 
   JobReport around(Job job, Supplier<JobReport> work) {

@@ -169,8 +169,8 @@ final class JobRun implements Attempt {
           reason.map(
               written ->
                   List.of(
-                      new Measurement(Measurement.RAW_BYTES, "", (double) build.rawBytes()),
-                      new Measurement(
+                      Measurement.of(Measurement.RAW_BYTES, "", (double) build.rawBytes()),
+                      Measurement.of(
                           Measurement.DURATION,
                           "",
                           (double) Duration.ofNanos(System.nanoTime() - start).toMillis() / 1000)));

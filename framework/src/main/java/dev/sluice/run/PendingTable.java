@@ -115,7 +115,7 @@ final class PendingTable extends WholeTable {
                         rows.entrySet().stream()
                             .map(
                                 count ->
-                                    new Measurement(
+                                    Measurement.of(
                                         Measurement.ROWS,
                                         count.getKey(),
                                         (double) count.getValue())),

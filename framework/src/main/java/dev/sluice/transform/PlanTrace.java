@@ -20,12 +20,17 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.CreateArray;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
 import org.apache.spark.sql.catalyst.expressions.GetJsonObject;
+import org.apache.spark.sql.catalyst.expressions.GetMapValue;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.Inline;
 import org.apache.spark.sql.catalyst.expressions.JsonToStructs;
+import org.apache.spark.sql.catalyst.expressions.JsonTuple;
 import org.apache.spark.sql.catalyst.expressions.ListQuery;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -82,16 +87,15 @@ final class PlanTrace {
     } else if (node instanceof Union || node instanceof Intersect) {
       return byPosition(columns.size(), children);
     } else if (node instanceof Expand expand) {
-      return byPosition(
-          columns.size(),
-          Seqs.list(expand.projections()).stream()
-              .map(row -> Seqs.list(row).stream().map(value -> trace(value, scope)).toList())
-              .toList());
+      return ofRows(
+          columns.size(), Seqs.list(expand.projections()).stream().map(Seqs::list), scope);
     } else if (node instanceof LateralJoin join) {
       enter(join.right().plan(), scope, Map.copyOf(scope));
     } else if (node instanceof Generate generate) {
-      Set<Input> values = trace((Expression) generate.generator(), scope);
-      Seqs.list(generate.generatorOutput()).forEach(column -> scope.put(column.exprId(), values));
+      List<Attribute> results = Seqs.list(generate.generatorOutput());
+      List<Set<Input>> values = generated((Expression) generate.generator(), results.size(), scope);
+      IntStream.range(0, results.size())
+          .forEach(i -> scope.put(results.get(i).exprId(), values.get(i)));
     }
     Set<Input> unseen =
         raised(children.stream().flatMap(List::stream).flatMap(Set::stream), Way.OPAQUE);
@@ -115,6 +119,50 @@ final class PlanTrace {
     return traced;
   }
 
+  /** The inputs of each column that a generator gives. */
+  private List<Set<Input>> generated(
+      Expression generator, int width, Map<ExprId, Set<Input>> scope) {
+    List<Expression> arguments = Seqs.list(generator.children());
+    if (generator instanceof JsonTuple) {
+      Set<Input> json = trace(arguments.get(0), scope);
+      return arguments.stream()
+          .skip(1)
+          .map(
+              field ->
+                  stepped(json, key(field))
+                      .orElseGet(
+                          () ->
+                              raised(
+                                  Stream.concat(json.stream(), trace(field, scope).stream()),
+                                  Way.COMPUTED)))
+          .toList();
+    }
+    if (generator instanceof org.apache.spark.sql.catalyst.expressions.Stack) {
+      return ofRows(
+          width,
+          IntStream.iterate(1, first -> first < arguments.size(), first -> first + width)
+              .mapToObj(
+                  first -> arguments.subList(first, Math.min(first + width, arguments.size()))),
+          scope);
+    }
+    if (generator instanceof Inline inline
+        && inline.child() instanceof CreateArray rows
+        && Seqs.list(rows.children()).stream().allMatch(CreateNamedStruct.class::isInstance)) {
+      return ofRows(
+          width,
+          Seqs.list(rows.children()).stream()
+              .map(row -> Seqs.list(((CreateNamedStruct) row).valExprs())),
+          scope);
+    }
+    return Collections.nCopies(width, trace(generator, scope));
+  }
+
+  private List<Set<Input>> ofRows(
+      int width, Stream<List<Expression>> rows, Map<ExprId, Set<Input>> scope) {
+    return byPosition(
+        width, rows.map(row -> row.stream().map(value -> trace(value, scope)).toList()).toList());
+  }
+
   private Set<Input> trace(Expression value, Map<ExprId, Set<Input>> scope) {
     if (value instanceof Alias alias) {
       return trace(alias.child(), scope);
@@ -129,23 +177,48 @@ final class PlanTrace {
     }
     List<Set<Input>> parts =
         Seqs.list(value.children()).stream().map(child -> trace(child, scope)).toList();
-    Optional<String> step = step(value);
-    if (step.isPresent()
-        && parts.get(0).stream()
-            .allMatch(input -> input.table().zone() == Zone.RAW && input.way() == Way.COPIED)) {
-      return parts.get(0).stream()
-          .map(input -> new Input(input.table(), input.column() + step.get(), Way.COPIED))
-          .collect(toSet());
-    }
-    return raised(
-        parts.stream().flatMap(Set::stream),
-        value instanceof AggregateExpression ? Way.AGGREGATED : Way.COMPUTED);
+    return parts.stream()
+        .findFirst()
+        .flatMap(first -> stepped(first, step(value)))
+        .orElseGet(
+            () ->
+                raised(
+                    parts.stream().flatMap(Set::stream),
+                    value instanceof AggregateExpression ? Way.AGGREGATED : Way.COMPUTED));
+  }
+
+  /** The raw fields one step further in, if the value holds nothing but raw fields as they are. */
+  private static Optional<Set<Input>> stepped(Set<Input> value, Optional<String> step) {
+    return step.filter(
+            any ->
+                value.stream()
+                    .allMatch(
+                        input -> input.table().zone() == Zone.RAW && input.way() == Way.COPIED))
+        .map(
+            path ->
+                value.stream()
+                    .map(input -> new Input(input.table(), input.column() + path, Way.COPIED))
+                    .collect(toSet()));
+  }
+
+  private static Optional<String> key(Expression name) {
+    return name instanceof Literal text && text.value() != null
+        ? Optional.of(key(text.value().toString()))
+        : Optional.empty();
+  }
+
+  /** A step into an object, as a staging job's {@code field} spells it. */
+  private static String key(String name) {
+    return name.matches("[^.`\\[]+") ? "." + name : ".`" + name.replace("`", "``") + "`";
   }
 
   /** What an expression adds to the path of a raw field, if it only steps into its first child. */
   private static Optional<String> step(Expression value) {
     if (value instanceof GetStructField field) {
-      return Optional.of("." + field.extractFieldName());
+      return Optional.of(key(field.extractFieldName()));
+    }
+    if (value instanceof GetMapValue entry) {
+      return key(entry.key());
     }
     if (value instanceof GetArrayItem item && item.ordinal() instanceof Literal index) {
       return Optional.of("[" + index.value() + "]");
@@ -168,9 +241,15 @@ final class PlanTrace {
         .collect(toSet());
   }
 
+  /** The last row of a {@code stack} may be short. */
   private static List<Set<Input>> byPosition(int width, List<List<Set<Input>>> branches) {
     return IntStream.range(0, width)
-        .mapToObj(i -> branches.stream().flatMap(branch -> branch.get(i).stream()).collect(toSet()))
+        .mapToObj(
+            i ->
+                branches.stream()
+                    .filter(branch -> i < branch.size())
+                    .flatMap(branch -> branch.get(i).stream())
+                    .collect(toSet()))
         .toList();
   }
 

@@ -9,9 +9,10 @@ import dev.sluice.cli.ExitCode;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
-import java.util.Collections;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.Test;
 
 class CatalogueTest extends ProjectTestBase {
@@ -66,17 +67,42 @@ class CatalogueTest extends ProjectTestBase {
 
     project.json(
         "data/hits/3.json",
-        Collections.nCopies(9, "{'day':'2024-03-03','who':'Private1'}").toArray(String[]::new));
+        IntStream.range(0, 36)
+            .mapToObj(i -> "{'day':'2024-03-0" + (3 + i % 4) + "','who':'Private1'}")
+            .toArray(String[]::new));
     assertThat(SiteData.of(project).table("staged.hits").get("reason").asText())
         .contains("unprocessed-files", "3.json");
     project.run("--select", "staged.hits");
     site = SiteData.of(project, "--now", BEFORE_FILES_ARE_LATE);
     assertThat(site.state("staged.hits")).isEqualTo("warning");
-    assertThat(
-            SiteData.find(site.table("staged.hits").get("metrics"), "name", "rows").get("points"))
-        .filteredOn(point -> point.get("anomaly").asBoolean())
-        .extracting(point -> point.get("label").asText())
-        .containsExactly("day=2024-03-03");
+    assertThat(rowCounts(site))
+        .containsExactly(
+            "02-29 1", "03-01 1", "03-02 3", "03-03 9!", "03-04 9!", "03-05 9!", "03-06 9!");
+
+    project.sluice("rollback").expect(ExitCode.OK);
+    project.delete("data/hits/3.json").sluice("maintain").expect(ExitCode.OK);
+    site = SiteData.of(project, "--now", BEFORE_FILES_ARE_LATE);
+    assertThat(site.tree().get("runs"))
+        .extracting(run -> run.get("command").asText())
+        .containsExactly("maintain", "rollback", "run", "run", "run");
+    assertThat(site.tree().at("/runs/2/jobs/0/undone").asBoolean()).isTrue();
+    assertThat(rowCounts(site)).containsExactly("02-29 1", "03-01 1", "03-02 3");
+    assertThat(site.table("staged.hits").at("/contents/rows").asInt()).isEqualTo(5);
+    assertThat(Stream.of("staged.hits", "staged.ages", "published.broken").map(site::state))
+        .containsExactly("healthy", "blocked", "failed");
+  }
+
+  /** The chart of each day's rows, with "!" for an anomaly. */
+  private static Stream<String> rowCounts(SiteData site) {
+    JsonNode points =
+        SiteData.find(site.table("staged.hits").get("metrics"), "name", "rows").get("points");
+    return StreamSupport.stream(points.spliterator(), false)
+        .map(
+            point ->
+                point.get("label").asText().replace("day=2024-", "")
+                    + " "
+                    + point.get("value").asInt()
+                    + (point.get("anomaly").asBoolean() ? "!" : ""));
   }
 
   @Test
@@ -106,12 +132,36 @@ class CatalogueTest extends ProjectTestBase {
             """)
         .file(
             "published/hashed.sql",
-            "select md5(x || '{{ var('extra') | replace('-', '+') }}') as x from staged.a")
+            """
+            {% set odd = var('extra') | replace('-', '+') %}
+            {{ config(description=('With ' ~ odd), owner='web-team', tags=['daily', odd],
+                      columns=[{'name': 'x', 'description': odd}],
+                      checks=[{'name': odd, 'check': 'row-count', 'min': 0},
+                              {'check': 'not-null', 'column': 'x'}]) }}
+            select md5(x || '{{ odd }}') as x, upper('{{ odd }}') from staged.a
+            """)
+        .file("published/copy.sql", "select * from published.hashed")
+        .file(
+            "checks/file.sql",
+            "{{ config(name=var('salt') | replace('-', '+')) }} select * from staged.a")
         .file("published/plain.sql", "select {{ var('least') }} as least from staged.a");
     SiteData site = SiteData.of(project);
     assertThat(site.tree().toString())
-        .doesNotContain(secret, secret.replace('-', '+'), "NaCl-1234")
+        .doesNotContain(secret, secret.replace('-', '+'), "NaCl")
         .contains("md5(value || '***')");
+    JsonNode hashed = site.table("published.hashed");
+    assertThat(
+            Stream.of(
+                    "/description",
+                    "/owner",
+                    "/tags/0",
+                    "/tags/1",
+                    "/checks/0/name",
+                    "/checks/1/name")
+                .map(path -> hashed.at(path).asText()))
+        .containsExactly("***", "web-team", "daily", "***", "check #1", "not-null(x)");
+    assertThat(site.inputs("published.copy", "column #1"))
+        .containsExactly("copied published.hashed.column #1");
     assertThat(site.table("published.hashed").get("code").findValuesAsText("title"))
         .containsExactly("Source");
     assertThat(site.table("published.plain").at("/code/1/sql").asText())
@@ -132,12 +182,23 @@ class CatalogueTest extends ProjectTestBase {
             "a",
             """
             include "../common/pii.conf"
-            checks = [{ check = rule, sql = "city <> '{{ var('salt') | replace('-', '+') }}'" }]
-            """);
+            key = [city]
+            order-by = ["city desc"]
+            checks = [
+              { check = rule, sql = "city <> '{{ var('salt') | replace('-', '+') }}'" }
+              { check = unique, columns = [city] }
+            ]
+            """)
+        .file("raw/a.conf", "path = data/city\nformat = json")
+        .file("raw/b.conf", "path = data/${vars.token}\nformat = json");
     SiteData site = SiteData.of(project);
     assertThat(site.tree().toString()).doesNotContain(secret, "NaCl");
     assertThat(site.table("staged.a").at("/columns/0/name").asText()).isEqualTo("city");
-    assertThat(site.table("staged.a").at("/checks/0/name").asText()).isEqualTo("check #1");
+    assertThat(site.table("staged.a").get("checks").findValuesAsText("name"))
+        .containsExactly("check #1", "unique(city)");
+    assertThat(site.table("staged.a").toString()).containsOnlyOnce("***");
+    assertThat(site.table("raw.a").at("/settings/Path").asText()).isEqualTo("data/city");
+    assertThat(site.table("raw.b").at("/settings/Path").asText()).isEqualTo("data/***");
   }
 
   @Test

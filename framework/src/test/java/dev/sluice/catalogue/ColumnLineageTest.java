@@ -108,6 +108,18 @@ class ColumnLineageTest extends ProjectTestBase {
             "published/direct.sql",
             "select get_json_object(body, '$.customer.id') as who, from_json(body, 'id int').id as"
                 + " id from raw.orders")
+        .file(
+            "published/tuple.sql",
+            """
+            select a.id, b.name, b.dotted, b.chosen from raw.orders
+            lateral view json_tuple(body, 'id', 'customer') a as id, customer
+            lateral view json_tuple(customer, 'name', 'a.b', a.id) b as name, dotted, chosen
+            """)
+        .file(
+            "published/long.sql", "select stack(2, id, who, cents) as (n, text) from staged.orders")
+        .file(
+            "published/rows.sql",
+            "select inline(array(named_struct('n', id, 'text', who))) from staged.orders")
         .json("data/orders/1.json", "{'body':{'id':1}}");
     SiteData site = SiteData.of(project);
     assertThat(site.inputs("published.joined", "id")).containsExactly("copied staged.orders.id");
@@ -135,6 +147,17 @@ class ColumnLineageTest extends ProjectTestBase {
     assertThat(site.inputs("published.direct", "who"))
         .containsExactly("copied raw.orders.body.customer.id");
     assertThat(site.inputs("published.direct", "id")).containsExactly("copied raw.orders.body.id");
+    assertThat(site.inputs("published.tuple", "id")).containsExactly("copied raw.orders.body.id");
+    assertThat(site.inputs("published.tuple", "name"))
+        .containsExactly("copied raw.orders.body.customer.name");
+    assertThat(site.inputs("published.tuple", "dotted"))
+        .containsExactly("copied raw.orders.body.customer.`a.b`");
+    assertThat(site.inputs("published.tuple", "chosen"))
+        .containsExactly("computed raw.orders.body.customer", "computed raw.orders.body.id");
+    assertThat(site.inputs("published.long", "n"))
+        .containsExactly("copied staged.orders.cents", "copied staged.orders.id");
+    assertThat(site.inputs("published.long", "text")).containsExactly("copied staged.orders.who");
+    assertThat(site.inputs("published.rows", "text")).containsExactly("copied staged.orders.who");
   }
 
   @Test

@@ -110,6 +110,39 @@ class OpenLineageTest extends ProjectTestBase {
   }
 
   @Test
+  void noEventHoldsASecretAndAJobThatCannotStartIsAborted() throws IOException {
+    configure("all.jsonl", "")
+        .append("sluice.conf", "vars { salt = NaCl-1234 }")
+        .append("staged/orders.conf", "description = Salted with ${vars.salt}")
+        .file(
+            "published/hashed.sql",
+            """
+            {% set odd = var('salt') | replace('-', '+') %}
+            {{ config(description=odd, owner=odd, columns=[{'name': 'id', 'description': odd}],
+                      checks=[{'name': odd, 'check': 'rule', 'sql': "id <> length('" ~ odd ~ "')"}]) }}
+            select id, md5(id || '{{ odd }}') from staged.orders
+            """)
+        .run();
+    assertThat(names(events())).contains("COMPLETE published.hashed.checks");
+    assertThat(String.join("\n", bodies))
+        .contains("Salted with ***", "column #1", "check #1")
+        .doesNotContain("NaCl");
+
+    bodies.clear();
+    project
+        .append("raw/orders.conf", "checks = [{ check = not-null, column = body }]")
+        .json("data/orders/2.json", "{'body':null}")
+        .run(ExitCode.STOPPED);
+    assertThat(names(events())).containsExactly("START staged.orders", "ABORT staged.orders");
+    assertThat(events().get(1).at("/run/facets/errorMessage/message").asText())
+        .isEqualTo("skipped: it depends on raw.orders, which was blocked");
+
+    bodies.clear();
+    project.file("published/hashed.sql", "select nothing from staged.orders").run(ExitCode.INVALID);
+    assertThat(names(events())).containsExactly("START staged.orders", "ABORT staged.orders");
+  }
+
+  @Test
   void aTargetThatFailsIsReportedOnceAndChangesNoResult() {
     status = 503;
     String err = configure("sluice.conf/below", "/hush").run().err();
