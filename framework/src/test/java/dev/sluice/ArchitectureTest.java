@@ -29,6 +29,7 @@ class ArchitectureTest {
           "catalogue",
           "run",
           "testkit",
+          "scaffold",
           "cli");
 
   private static final JavaClasses SOURCE =

@@ -61,6 +61,9 @@ public final class Commands {
   }
 
   private ExitCode execute(Arguments arguments, ReportFile file) throws IOException {
+    if (arguments.one("command").orElseThrow().equals("init")) {
+      return InitCommand.execute(arguments, out);
+    }
     if (arguments.one("command").orElseThrow().equals("test")) {
       return TestCommand.execute(arguments, out, err);
     }

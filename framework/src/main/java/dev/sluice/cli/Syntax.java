@@ -159,6 +159,14 @@ final class Syntax {
   private static List<OParser<?, Arguments>> writingCommands() {
     return List.of(
         command(
+            "init",
+            "Write a first project: an example, or a source and a job for your own files.",
+            List.of(
+                argument("folder", "DIR", "the project's folder; nothing in it is overwritten"),
+                value("from", "PATH", "a file, folder or glob to sample, on any file system"),
+                value("set", "KEY=VALUE", "a setting of its source, such as encoding=UTF-16")
+                    .unbounded())),
+        command(
             "docs",
             "Write the catalogue: a site with the project's lineage, quality and runs.",
             List.of(

@@ -1,5 +1,6 @@
 package dev.sluice.project;
 
+import com.typesafe.config.Config;
 import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigRenderOptions;
@@ -40,6 +41,11 @@ public final class Section {
     this.origin = origin;
     this.folder = folder;
     this.problems = problems;
+  }
+
+  /** Settings that come from no file. Their mistakes are reported at this origin. */
+  public static Section of(Config settings, Origin origin, Problems problems) {
+    return new Section(settings.root(), origin, Path.of(""), problems);
   }
 
   public Origin origin() {

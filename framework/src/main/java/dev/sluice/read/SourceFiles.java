@@ -76,6 +76,16 @@ public final class SourceFiles {
     }
   }
 
+  /** The files that a source with just this path and these exclusions would have. */
+  public static List<RawFile> list(String location, List<String> exclude, Configuration hadoop)
+      throws IOException {
+    Path path = new Path(Locations.qualified(location));
+    SourceFiles listing = new SourceFiles(path.getFileSystem(hadoop), exclude, Optional.empty());
+    listing.start(path);
+    listing.descend();
+    return listing.counted(false);
+  }
+
   /** The data files at any depth in a folder, in path order; none if it does not exist. */
   static List<RawFile> under(Path folder, Configuration hadoop) throws IOException {
     SourceFiles listing =

@@ -1,0 +1,32 @@
+package dev.sluice.scaffold;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import static java.util.stream.Collectors.joining;
+import com.typesafe.config.ConfigUtil;
+
+/** Spells text so that HOCON reads it back as that text. */
+final class Hocon {
+  private static final Pattern PLAIN = Pattern.compile("(?!true|false|null)[A-Za-z][\\w-]*");
+
+  private Hocon() {}
+
+  static String value(String text) {
+    return PLAIN.matcher(text).matches() ? text : ConfigUtil.quoteString(text);
+  }
+
+  /** One value alone, or a list. */
+  static String values(List<String> texts) {
+    return texts.size() == 1
+        ? value(texts.get(0))
+        : texts.stream().map(Hocon::value).collect(joining(", ", "[", "]"));
+  }
+
+  static String comment(String text) {
+    return "# " + oneLine(text);
+  }
+
+  static String oneLine(String text) {
+    return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " ");
+  }
+}
