@@ -1,9 +1,6 @@
 package dev.sluice.project;
 
 import com.hubspot.jinjava.Jinjava;
-import com.hubspot.jinjava.JinjavaConfig;
-import com.hubspot.jinjava.LegacyOverrides;
-import com.hubspot.jinjava.el.JinjavaProcessors;
 import com.hubspot.jinjava.interpret.Context;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.interpret.TemplateError;
@@ -34,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Renders one file with Jinjava, strictly, and knows at every moment which line it is on. */
 final class Jinja extends JinjavaInterpreter {
-  private static final Jinjava JINJAVA = jinjava();
+  private static final Jinjava JINJAVA = new Dialect();
   private static final Pattern TRAILING_COMMA =
       Pattern.compile(
           "(?s)('(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\")|,(?=\\s*[)\\]}])");
@@ -49,6 +46,7 @@ final class Jinja extends JinjavaInterpreter {
   private final LineMap lines = new LineMap();
   private final Set<String> variablesRead = new HashSet<>();
   private @Nullable Mistake mistake;
+  private MacroDefinition.@Nullable Returned returned;
 
   /** A function of templates that is written in Java. It refuses with IllegalArgumentException. */
   interface Call {
@@ -66,19 +64,31 @@ final class Jinja extends JinjavaInterpreter {
   }
 
   void define(String name, Call call) {
-    getContext()
-        .addGlobalMacro(
-            new MacroFunction(List.of(), name, new LinkedHashMap<>(), false, getContext(), 0, 0) {
-              @Override
-              public @Nullable Object doEvaluate(
-                  Map<String, Object> declared, Map<String, Object> named, List<Object> arguments) {
-                try {
-                  return call.apply(arguments, named);
-                } catch (IllegalArgumentException e) {
-                  throw fail(String.valueOf(e.getMessage()));
-                }
-              }
-            });
+    getContext().addGlobalMacro(function(name, call));
+  }
+
+  MacroFunction function(String name, Call call) {
+    return new MacroFunction(List.of(), name, new LinkedHashMap<>(), false, getContext(), 0, 0) {
+      @Override
+      public @Nullable Object doEvaluate(
+          Map<String, Object> declared, Map<String, Object> named, List<Object> arguments) {
+        try {
+          return call.apply(arguments, named);
+        } catch (IllegalArgumentException e) {
+          throw fail(String.valueOf(e.getMessage()));
+        }
+      }
+    };
+  }
+
+  /** Ends the macro after this expression, within which Jinjava would catch any exception. */
+  String leaveMacro(@Nullable Object value) {
+    if (Stream.iterate(open.peek(), Objects::nonNull, Node::getParent)
+        .noneMatch(node -> node.getName().equals("macro"))) {
+      throw fail("return() ends a macro, and this is outside any.");
+    }
+    returned = new MacroDefinition.Returned(value);
+    return "";
   }
 
   /**
@@ -192,6 +202,11 @@ final class Jinja extends JinjavaInterpreter {
       }
     }
     Object value = evaluate(written, line);
+    if (returned != null) {
+      MacroDefinition.Returned leaving = returned;
+      returned = null;
+      throw leaving;
+    }
     if (value == null
         && open.peek() instanceof ExpressionNode
         && !written.matches("(?s).*\\sif\\s.*")) {
@@ -266,7 +281,7 @@ final class Jinja extends JinjavaInterpreter {
     }
   }
 
-  private void enter(Node node) {
+  void enter(Node node) {
     if (open.stream()
         .noneMatch(
             outer -> outer instanceof ExpressionNode || CAPTURING_TAGS.contains(outer.getName()))) {
@@ -279,44 +294,9 @@ final class Jinja extends JinjavaInterpreter {
                       place.line()));
     }
     open.push(node);
-    if (node.getName().equals("for")
-        && node.getChildren().stream().anyMatch(child -> child.getName().equals("else"))) {
-      throw fail("a loop cannot have an else. Test the list with an if.");
-    }
   }
 
-  private static Jinjava jinjava() {
-    Jinjava jinjava =
-        new Jinjava(
-            JinjavaConfig.newBuilder()
-                // A value that holds braces is text, not a template.
-                .withNestedInterpretationEnabled(false)
-                .withElResolver(new PythonMethods())
-                .withEnableRecursiveMacroCalls(true)
-                .withMaxMacroRecursionDepth(50)
-                .withRangeLimit(Integer.MAX_VALUE)
-                .withLegacyOverrides(
-                    LegacyOverrides.newBuilder()
-                        .withEvaluateMapKeys(true)
-                        .withIterateOverMapKeys(true)
-                        .withUsePyishObjectMapper(true)
-                        .withUseNaturalOperatorPrecedence(true)
-                        .withParseWhitespaceControlStrictly(true)
-                        .withAllowAdjacentTextNodes(true)
-                        .withUseTrimmingForNotesAndExpressions(true)
-                        .withKeepNullableLoopValues(true)
-                        .withHandleBackslashInQuotesOnly(true)
-                        .build())
-                .withProcessors(
-                    JinjavaProcessors.newBuilder()
-                        .withNodePreProcessor((node, jinja) -> ((Jinja) jinja).enter(node))
-                        .withNodePostProcessor((node, jinja) -> ((Jinja) jinja).open.pop())
-                        .build())
-                .build());
-    jinjava.setResourceLocator(
-        (name, charset, jinja) -> {
-          throw ((Jinja) jinja).fail("a template cannot load " + name + ". Macros need no import.");
-        });
-    return jinjava;
+  void leave() {
+    open.pop();
   }
 }

@@ -92,10 +92,7 @@ final class Macros {
         problems.addAll(List.of(e.problem()));
       }
       places.putAll(jinja.places());
-      jinja
-          .getContext()
-          .getGlobalMacros()
-          .forEach((name, macro) -> macros.put(name, strict(macro)));
+      macros.putAll(jinja.getContext().getGlobalMacros());
       for (String name : jinja.getContext().getGlobalMacros().keySet()) {
         Origin other = homes.put(name, source.file());
         if (other != null) {
@@ -106,26 +103,5 @@ final class Macros {
     }
     macros.values().forEach(scope::addGlobalMacro);
     scope.put(packageName, macros);
-  }
-
-  /**
-   * Jinjava hands arguments that a macro does not declare to its kwargs, whether or not it reads
-   * those.
-   */
-  private static MacroFunction strict(MacroFunction macro) {
-    return macro.reconstructImage().contains("kwargs")
-        ? macro
-        : new MacroFunction(macro, macro.getName()) {
-          @Override
-          public Object doEvaluate(
-              Map<String, Object> declared, Map<String, Object> named, List<Object> more) {
-            if (!named.isEmpty()) {
-              String name = named.keySet().iterator().next();
-              throw ((Jinja) com.hubspot.jinjava.interpret.JinjavaInterpreter.getCurrent())
-                  .fail(Spelling.unknown("argument", name, getArguments()));
-            }
-            return super.doEvaluate(declared, named, more);
-          }
-        };
   }
 }

@@ -52,16 +52,15 @@ final class Template {
     self.ifPresent(name -> jinja.getContext().put("this", inSql(name)));
     jinja.getContext().put("run_date", date.toString());
     jinja.getContext().put("env", settings.environment().orElse(""));
-    jinja.define("ref", (arguments, named) -> table("job", arguments, zone -> zone != Zone.RAW));
-    jinja.define(
-        "source", (arguments, named) -> table("source", arguments, zone -> zone == Zone.RAW));
+    jinja
+        .getContext()
+        .put("target", Map.of("name", settings.environment().orElse("default"), "type", "spark"));
+    Builtins.defineIn(jinja);
+    jinja.define("ref", this::job);
+    jinja.define("source", (arguments, named) -> source(arguments));
+    jinja.define("env_var", this::environmentVariable);
     jinja.define("var", this::variable);
     jinja.define("config", this::configure);
-    jinja.define("literal", (arguments, named) -> literal(only("literal", arguments)));
-    jinja.define(
-        "quoted",
-        (arguments, named) ->
-            "`" + String.valueOf(only("quoted", arguments)).replace("`", "``") + "`");
     jinja.define(
         "is_incremental",
         (arguments, named) -> {
@@ -91,6 +90,49 @@ final class Template {
 
   boolean readDate() {
     return jinja.read("run_date");
+  }
+
+  private String job(List<@Nullable Object> arguments, Map<String, Object> named) {
+    if (!named.isEmpty()) {
+      throw new IllegalArgumentException("ref() takes a job's name alone. Jobs have no versions.");
+    }
+    return table("job", arguments, zone -> zone != Zone.RAW);
+  }
+
+  /** Two names, a group's and a table's, stand for the source that has both in its own. */
+  private String source(List<@Nullable Object> arguments) {
+    boolean grouped = arguments.size() == 2;
+    String joined =
+        arguments.stream().map(String::valueOf).collect(joining("_")).replaceAll("\\W", "_");
+    boolean zoned =
+        grouped
+            && "raw".equals(arguments.get(0))
+            && !names.contains(new TableName(Zone.RAW, joined));
+    return table(
+        "source", grouped && !zoned ? List.of(joined) : arguments, zone -> zone == Zone.RAW);
+  }
+
+  private @Nullable Object environmentVariable(
+      List<@Nullable Object> arguments, Map<String, Object> named) {
+    String name = arguments.isEmpty() ? "" : String.valueOf(arguments.get(0));
+    if (name.startsWith("DBT_ENV_SECRET")) {
+      throw new IllegalArgumentException(
+          name + " is a secret, and rendered SQL is stored and shown.");
+    }
+    String value = System.getenv(name);
+    if (value != null) {
+      variables.put("$" + name, value);
+      return value;
+    }
+    return fallback(arguments, named, "the environment variable " + name + " is not set.");
+  }
+
+  private static @Nullable Object fallback(
+      List<@Nullable Object> arguments, Map<String, Object> named, String absence) {
+    if (arguments.size() < 2 && !named.containsKey("default")) {
+      throw new IllegalArgumentException(absence);
+    }
+    return arguments.size() < 2 ? named.get("default") : arguments.get(1);
   }
 
   private String table(String kind, List<@Nullable Object> arguments, Predicate<Zone> zones) {
@@ -124,16 +166,19 @@ final class Template {
 
   private @Nullable Object variable(List<@Nullable Object> arguments, Map<String, Object> named) {
     String name = arguments.isEmpty() ? "" : String.valueOf(arguments.get(0));
-    if (name.matches("[\\w-]+(\\.[\\w-]+)*") && settings.vars().hasPath(name)) {
-      variables.put(name, settings.vars().getAnyRef(name));
-      return plain(settings.vars().getValue(name));
+    ConfigValue value =
+        name.matches("[\\w-]+(\\.[\\w-]+)*") && settings.vars().hasPath(name)
+            ? settings.vars().getValue(name)
+            : settings.vars().root().get(name);
+    if (value != null) {
+      variables.put(name, value.unwrapped());
+      return plain(value);
     }
-    if (arguments.size() < 2 && !named.containsKey("default")) {
-      throw new IllegalArgumentException(
-          Spelling.unknown("variable", name, settings.vars().root().keySet())
-              + " Set it under vars or with --var, or give var() a default.");
-    }
-    return arguments.size() < 2 ? named.get("default") : arguments.get(1);
+    return fallback(
+        arguments,
+        named,
+        Spelling.unknown("variable", name, settings.vars().root().keySet())
+            + " Set it under vars or with --var, or give var() a default.");
   }
 
   /**
@@ -183,22 +228,6 @@ final class Template {
       return keys;
     }
     return checks;
-  }
-
-  private static @Nullable Object only(String function, List<@Nullable Object> arguments) {
-    if (arguments.size() != 1) {
-      throw new IllegalArgumentException(function + "() takes one value.");
-    }
-    return arguments.get(0);
-  }
-
-  private static String literal(@Nullable Object value) {
-    return value == null
-            || value instanceof com.hubspot.jinjava.interpret.NullValue
-            || value instanceof Number
-            || value instanceof Boolean
-        ? String.valueOf(value)
-        : "'" + value.toString().replace("\\", "\\\\").replace("'", "\\'") + "'";
   }
 
   private static String inSql(TableName table) {

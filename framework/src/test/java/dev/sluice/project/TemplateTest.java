@@ -70,6 +70,48 @@ class TemplateTest extends ProjectTestBase {
   }
 
   @Test
+  void dbtsHabitsWork() {
+    project
+        .file("sluice.conf", "vars { \"a:b\" = 1, nothing = null }\nenvironments.prod {}")
+        .file("raw/web_shop_orders.conf", "path = data\nformat = json")
+        .file(
+            "macros/m.sql",
+            """
+            {% macro first_big(items, limit=(1 + 1), glue=', ') %}
+              {% for item in items %}
+                {% if item > limit %}{{ return([item, glue]) }}{% endif %}
+              {% endfor %}
+              {% do return(first_big([9])) %}{{ never }}
+            {% endmacro %}
+            """);
+
+    assertThat(render("{{ first_big([1, 3, 4]) | join }}{{ first_big([])[0] + 1 }}"))
+        .isEqualTo("3, 10");
+    assertThat(
+            render(
+                "{% for a, b in zip([1, 2], ['x', 'y', 'z']) %}{{ a }}{{ b }}{% else %}no{% endfor"
+                    + " %} {% for a in [1] if a > 1 %}{{ a }}{% else %}none{% endfor %}"))
+        .isEqualTo("1x2y none");
+    assertThat(
+            render(
+                "{{ '%s_%03d %.1f%%' % ('a', 7, 2.5) }} {{ '%(k)s' % {'k': 'v'} }} {{ '$%s' % 'b' |"
+                    + " upper }} {{ 7 % 4 }}{{ log('seen', info=true) }}"))
+        .isEqualTo("a_007 2.5% v $B 3");
+    assertThat(
+            render(
+                "{{ this.schema }} {{ this.name }} {{ source('web-shop', 'orders') }} {{"
+                    + " source('raw', 'web_shop_orders').identifier }} {{ target.name }}",
+                "--env",
+                "prod"))
+        .isEqualTo("published x raw.web_shop_orders web_shop_orders prod");
+    assertThat(
+            render(
+                "{{ var('a:b', 2) }} {{ var('nothing', 2) is none }} {{ env_var('SLUICE_UNSET',"
+                    + " 'd') }} {{ env_var('PATH') }}"))
+        .isEqualTo("1 true d " + System.getenv("PATH"));
+  }
+
+  @Test
   void packagesComeFromFoldersAndJarsAndTheProjectOverridesThem() {
     project
         .file("sluice.conf", "macro-paths = [\"vendor/shared\", \"tools-1.2.jar\"]")
@@ -99,7 +141,14 @@ class TemplateTest extends ProjectTestBase {
               {{ 'a' ~ {'b': 1}.c }}                 | x.sql:3: unknown key "c"
           {{ 'a'.getClass() }}                   | x.sql:3: unknown method of text
           {{ date_spine(1, 2, evry=3) }}         | x.sql:3: unknown argument "evry"
-          {% for a in [] %}{% else %}{% endfor %} | x.sql:3: a loop cannot have an else
+          {{ exceptions.raise_compiler_error('no') }} | x.sql:3: no
+          {{ return(1) }}                        | x.sql:3: return() ends a macro
+          {{ '%s %s' % 1 }}                      | x.sql:3: '%s %s' cannot format these values
+          {{ sluice.pivt() }}                    | x.sql:3: unknown macro "pivt". Did you mean "pivot"?
+          {{ ref('y', v=2) }}                    | x.sql:3: ref() takes a job's name alone
+          {{ env_var('SLUICE_UNSET') }}          | x.sql:3: the environment variable SLUICE_UNSET is not set
+          {{ env_var('DBT_ENV_SECRET_A', 1) }}   | x.sql:3: DBT_ENV_SECRET_A is a secret
+          {{ target.schema }}                    | x.sql:3: unknown key "schema"
           {{ 1 + }}                              | x.sql:3: the expression '1 +' cannot be parsed
               {% if true %}                          | x.sql:3: Missing end tag
               {% include 'other.sql' %}              | x.sql:3: a template cannot load other.sql
