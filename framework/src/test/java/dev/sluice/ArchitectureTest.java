@@ -30,6 +30,7 @@ class ArchitectureTest {
           "run",
           "testkit",
           "scaffold",
+          "dbt",
           "cli");
 
   private static final JavaClasses SOURCE =

@@ -2,6 +2,7 @@ package dev.sluice.project;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What builds one table of the staged or published zone. */
 public record Job(
@@ -10,6 +11,7 @@ public record Job(
     String description,
     String owner,
     Map<Located, String> columnDescriptions,
+    Set<Located> optionalColumns,
     List<String> tags,
     List<Located> partitionBy,
     List<Check> checks,

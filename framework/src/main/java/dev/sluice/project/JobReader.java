@@ -6,10 +6,12 @@ import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigValue;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -140,6 +142,7 @@ final class JobReader {
             .map(Template::variables)
             .orElse(Map.of());
     Map<Located, String> columns = new LinkedHashMap<>();
+    Set<Located> optional = new HashSet<>();
     if (body instanceof Staging staging) {
       staging
           .columns()
@@ -151,6 +154,9 @@ final class JobReader {
         column.require("name");
         String description = column.text("description").orElse("");
         column.located("name").ifPresent(found -> columns.put(found, description));
+        if (column.flag("optional")) {
+          column.located("name").ifPresent(optional::add);
+        }
         column.rejectUnknownKeys();
       }
     }
@@ -161,6 +167,7 @@ final class JobReader {
             section.text("description").orElse(""),
             section.text("owner").orElse(""),
             columns,
+            optional,
             Located.texts(section.list("tags")),
             section.list("partition-by"),
             new CheckReader(vocabulary, templates)

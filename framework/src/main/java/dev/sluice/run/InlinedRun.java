@@ -47,7 +47,7 @@ final class InlinedRun implements Attempt {
         && live.stream()
             .allMatch(
                 stored ->
-                    stored.descriptions().equals(Attempt.descriptions(job)) && !inputsReshaped())) {
+                    stored.descriptions().follow(Attempt.descriptions(job)) && !inputsReshaped())) {
       return JobReport.of(job.name(), JobReport.Status.UNCHANGED, "");
     }
     CompiledJob compiled = run.compilation().job(job.name());

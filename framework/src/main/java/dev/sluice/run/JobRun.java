@@ -125,7 +125,7 @@ final class JobRun implements Attempt {
   /** No row changes, so at most the state or the descriptions are committed. */
   private JobReport keep(Build build) {
     StoredTable table = live.orElseThrow();
-    if (build.noticedMissingFiles() || !table.descriptions().equals(Attempt.descriptions(job))) {
+    if (build.noticedMissingFiles() || !table.descriptions().follow(Attempt.descriptions(job))) {
       run.compilation().check();
       try (PendingWrite write =
           run.workspace().warehouse().begin(job.name(), live, table.layout())) {

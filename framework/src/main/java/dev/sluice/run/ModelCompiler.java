@@ -58,7 +58,10 @@ record ModelCompiler(
     }
     if (!job.columnDescriptions().isEmpty()) {
       Fragments.over(spark, run.clock(), layout.schema(), problems)
-          .columns(List.copyOf(job.columnDescriptions().keySet()));
+          .columns(
+              job.columnDescriptions().keySet().stream()
+                  .filter(column -> !job.optionalColumns().contains(column))
+                  .toList());
     }
     // An inlined job hands on its values as they are, not as a table would store them.
     return new Shape(

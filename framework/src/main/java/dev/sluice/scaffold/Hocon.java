@@ -1,17 +1,18 @@
 package dev.sluice.scaffold;
 
+import static java.util.stream.Collectors.joining;
+
+import com.typesafe.config.ConfigUtil;
 import java.util.List;
 import java.util.regex.Pattern;
-import static java.util.stream.Collectors.joining;
-import com.typesafe.config.ConfigUtil;
 
 /** Spells text so that HOCON reads it back as that text. */
-final class Hocon {
+public final class Hocon {
   private static final Pattern PLAIN = Pattern.compile("(?!true|false|null)[A-Za-z][\\w-]*");
 
   private Hocon() {}
 
-  static String value(String text) {
+  public static String value(String text) {
     return PLAIN.matcher(text).matches() ? text : ConfigUtil.quoteString(text);
   }
 

@@ -2,12 +2,12 @@ package dev.sluice.store;
 
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/** The comments on a table and on those of its columns that have one. */
+/** The comments on a table and its columns. A stored column without one has empty text. */
 public record Descriptions(String table, Map<String, String> columns) {
   static final String PROPERTY = "comment";
 
@@ -15,10 +15,17 @@ public record Descriptions(String table, Map<String, String> columns) {
     return new Descriptions(
         properties.getOrDefault(PROPERTY, ""),
         schema.columns().stream()
-            .filter(column -> column.doc() != null && !column.doc().isEmpty())
             .collect(
                 Collectors.toMap(
-                    column -> column.name().toLowerCase(Locale.ROOT), Types.NestedField::doc)));
+                    column -> column.name().toLowerCase(Locale.ROOT),
+                    column -> Objects.requireNonNullElse(column.doc(), ""))));
+  }
+
+  /** Whether these stored comments are the wanted ones, which may name other columns too. */
+  public boolean follow(Descriptions wanted) {
+    return table.equals(wanted.table)
+        && columns.entrySet().stream()
+            .allMatch(own -> own.getValue().equals(wanted.columns.getOrDefault(own.getKey(), "")));
   }
 
   /** The comment on a column, whose name the keys hold in lower case. */
