@@ -1,5 +1,6 @@
 package dev.sluice.scaffold;
 
+import java.util.regex.Pattern;
 import dev.sluice.transform.CastTrial;
 import dev.sluice.read.Cell;
 import org.apache.spark.sql.types.DataTypes;
@@ -13,6 +14,8 @@ import java.util.stream.Stream;
 final class Dates {
   private static final List<String> DAYS = List.of("%s/%s/yyyy", "%s-%s-yyyy");
   private static final List<String> TIMES = List.of("", " H:mm[:ss]", " h:mm[:ss] a");
+
+  private static final Pattern CLOCK = Pattern.compile("\\d[:Tt]\\d");
 
   private final CastTrial everyday = trial(List.of());
   private final Map<String, CastTrial> patterns = new LinkedHashMap<>();
@@ -38,8 +41,7 @@ final class Dates {
       patterns.values().forEach(trial -> trial.add(cell, false));
       patterns.values().removeIf(trial -> !trial.holds());
       possible = everyday.holds() || !patterns.isEmpty();
-      String text = cell.toString();
-      timeOfDay |= text.indexOf(':') >= 0 || text.indexOf('T') > 7;
+      timeOfDay = timeOfDay || CLOCK.matcher(cell.toString()).find();
     }
   }
 

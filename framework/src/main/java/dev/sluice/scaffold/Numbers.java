@@ -28,7 +28,7 @@ final class Numbers {
   private final Reading point = new Reading(DecimalMark.POINT);
   private final Reading comma = new Reading(DecimalMark.COMMA);
   private String label = "";
-  private boolean commasLikely;
+  private boolean commasLikely = true;
   private boolean hasComma;
   private boolean hasDigits;
   private boolean floating;
@@ -90,7 +90,7 @@ final class Numbers {
             || (digits == text.length() && digits > (inText ? LONGEST_IN_TEXT : LONG_DIGITS)))) {
       label = cell.quoted();
     }
-    commasLikely |= inFileWithCommas;
+    commasLikely &= inFileWithCommas;
     hasComma |= text.indexOf(',') >= 0;
     hasDigits |= digits > 0;
     floating |= power >= 0 || digits == 0;

@@ -51,7 +51,7 @@ final class PlainValues {
     if (promising && !numbers.possible() && !dates.possible()) {
       obstacle = cell.quoted();
     }
-    booleans = booleans && cell.toString().strip().matches("(?i)true|false");
+    booleans = booleans && !(typed && cell.kind() == Cell.Kind.TEXT) && cell.toString().strip().matches("(?i)true|false");
     onlyDigits = onlyDigits && StringUtils.isNumeric(cell.toString().strip());
     chosenAsText |= typed && cell.kind() != Cell.Kind.NUMBER;
     count++;
@@ -81,6 +81,6 @@ final class PlainValues {
     return numbers
         .typing(partial && MEASURE.matcher(name).matches())
         .or(dates::typing)
-        .orElse(obstacle.isEmpty() ? Typing.TEXT : Typing.text("it holds " + obstacle));
+        .orElse(obstacle.isEmpty() ? Typing.TEXT : Typing.text(obstacle + " is unlike the values before it"));
   }
 }

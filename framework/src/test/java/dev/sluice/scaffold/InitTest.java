@@ -59,7 +59,7 @@ class InitTest extends ProjectTestBase {
           , # n # "1,2" # { name = n }
           ; # n # 1.234~2,5 # type = "decimal(18,4)", decimal-mark = "," }
           ; # n # 1.234 # { name = n }
-          , # n # 1~NA # stays text: it holds "NA"
+          , # n # 1~NA # stays text: "NA" is unlike
           , # b # TRUE~false # type = boolean }
           , # d # 2024-03-01~2 Mar 2024 # type = date }
           , # d # 2024-03-01 00:00 # type = timestamp }
