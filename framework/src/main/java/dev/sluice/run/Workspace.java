@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An open project: its graph, its warehouse, and Spark when that is needed. */
 public final class Workspace implements AutoCloseable {
-  private static final Vocabulary VOCABULARY =
+  /** All that a project may name. */
+  public static final Vocabulary VOCABULARY =
       new Vocabulary(
           Formats.ALL,
           Formats.FILES,
