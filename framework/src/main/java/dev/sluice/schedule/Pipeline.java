@@ -19,21 +19,11 @@ import java.io.UncheckedIOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What every scheduler's definition says: the tasks, and the words that start each. */
 public final class Pipeline {
   static final String MAIN_CLASS = "dev.sluice.cli.Main";
-
-  /**
-   * The KEY of a KEY=VALUE that holds a secret, but not of a keytab's path or a provider's class.
-   */
-  private static final Pattern SECRET_KEY =
-      Pattern.compile(
-          "(?i)[\\w.-]*(?:(?<![a-z])pass|password|passwd|passphrase|pwd|secret|token|credentials?"
-              + "|(?:secret|access|account|api|private|encryption)[._-]?key"
-              + "|account\\.key\\.[\\w.-]+)(?==)");
 
   private final Settings settings;
   private final String location;
@@ -59,28 +49,34 @@ public final class Pipeline {
     problems.addAll(graph.generalProblems());
     project.names().forEach(name -> problems.addAll(graph.problems(name)));
     Settings settings = project.settings();
-    refuseSecrets(settings.schedule(), problems);
     problems.throwIfAny();
-    return new Pipeline(
-        settings,
-        settings.schedule().project().orElse(settings.home().address()),
-        variables,
-        Task.of(project, graph, settings.schedule().tasks()));
+    Pipeline pipeline =
+        new Pipeline(
+            settings,
+            settings.schedule().project().orElse(settings.home().address()),
+            variables,
+            Task.of(project, graph, settings.schedule().tasks()));
+    pipeline.refuseSecrets();
+    return pipeline;
   }
 
-  private static void refuseSecrets(Schedule schedule, Problems problems) {
-    List<String> submit = schedule.submission().map(Schedule.Submission::options).orElse(List.of());
-    Stream.of(schedule.options(), submit, schedule.launcher(), schedule.readReport())
-        .flatMap(List::stream)
-        .flatMap(word -> SECRET_KEY.matcher(word).results())
+  private void refuseSecrets() {
+    Problems problems = new Problems();
+    List<String> places = new ArrayList<>(List.of(location, reports()));
+    schedule()
+        .submission()
+        .ifPresent(submit -> places.addAll(List.of(submit.jar(), submit.master().orElse(""))));
+    Stream.of(options(), sparkOptions(), schedule().launcher(), schedule().readReport(), places)
+        .flatMap(PlainText::secrets)
+        .distinct()
         .forEach(
-            key ->
+            secret ->
                 problems.add(
-                    schedule.origin(),
-                    "\""
-                        + key.group()
-                        + "\" looks like a secret, which the generated files would show in plain"
+                    schedule().origin(),
+                    secret
+                        + " looks like a secret, which the generated files would show in plain"
                         + " text. Set it in spark-defaults.conf, or in the tasks' environment."));
+    problems.throwIfAny();
   }
 
   /** The text of a file that ships with Sluice. */

@@ -130,12 +130,31 @@ class GenerateTest extends ProjectTestBase {
           oozie   | cron = "0 0 1 * *"                          | no one cron line names these times of Europe/Stockholm
           oozie   | spark-submit {jar = j, options = [--conf, "a=--b"]} | two dashes within a value
           airflow | options = [--var, "db.password=x"]          | "db.password" looks like a secret
+          airflow | launcher = [submit, --password, hush]       | "--password" looks like a secret
+          airflow | read-report = [curl, -H, "Authorization: hush"] | "Authorization" looks like a secret
+          airflow | options = [--var, "db=ann:hush@db"]         | user:password@ looks like a secret
+          airflow | reports = "s3a://ann:hush/2@bucket/r"       | user:password@ looks like a secret
+          airflow | spark-submit.jar = "https://ann:hush@repo/j" | user:password@ looks like a secret
           luigi   | retries = 1                                 | unknown scheduler "luigi"
           """)
   void mistakesAreRefused(String scheduler, String setting, String message) {
     schedule(setting);
-    assertThat(generate(scheduler).expect(ExitCode.INVALID).err()).contains(message);
+    assertThat(generate(scheduler).expect(ExitCode.INVALID).err())
+        .contains(message)
+        .doesNotContain("hush");
     assertThat(project.path("out")).doesNotExist();
+  }
+
+  @Test
+  void aSecretVariableIsRefusedButNothingThatOnlyResemblesOne() {
+    schedule(
+        """
+        launcher = [docker, run, "sluice:1@sha256:ab", --password-file, f, --no-password, --principal, "a/b@R"]
+        options = [--var, "a=abfss://box@store/x", --var, "b=hdfs://nn:8020/a@b", --var, "c=jdbc:oracle:thin:@db"]
+        """);
+    assertThat(generate("airflow", "--var", "token=hush").expect(ExitCode.INVALID).err())
+        .contains("\"token\" looks like a secret");
+    generate("airflow").expect(ExitCode.OK);
   }
 
   private void schedule(String more) {
