@@ -10,7 +10,6 @@ import dev.sluice.project.Check;
 import dev.sluice.project.Job;
 import dev.sluice.project.Model;
 import dev.sluice.project.Origin;
-import dev.sluice.project.Oversight;
 import dev.sluice.project.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,7 +18,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -61,7 +59,7 @@ public final class Mask {
     this.secrets =
         Pattern.compile(
             anyOf(
-                SecretValues.of(project.settings()).stream()
+                SecretValues.of(project).stream()
                     .filter(value -> !value.isBlank())
                     .flatMap(
                         value -> Stream.of(value, value.replace("\\", "\\\\").replace("'", "\\'")))
@@ -73,10 +71,7 @@ public final class Mask {
                                 : Pattern.quote(value))),
             Pattern.CASE_INSENSITIVE);
     Stream<String> spared =
-        Stream.concat(
-                project.jobs().values().stream().map(Job::checks),
-                project.oversight().values().stream().map(Oversight::checks))
-            .flatMap(List::stream)
+        SecretValues.checks(project)
             .filter(check -> hides(check.name()) && isNamedByColumns(check))
             .map(check -> Pattern.quote(check.name()));
     this.sparedOrSecret = Pattern.compile("(" + anyOf(spared) + ")|" + secrets, secrets.flags());
@@ -172,11 +167,7 @@ public final class Mask {
   }
 
   private Optional<Model.Select> secretSql(Job job) {
-    return job.body() instanceof Model model
-            && model.logic() instanceof Model.Select select
-            && hides(select.variables())
-        ? Optional.of(select)
-        : Optional.empty();
+    return SecretValues.select(job).filter(select -> hides(select.variables()));
   }
 
   private static ArrayNode replaceItems(ArrayNode array, UnaryOperator<JsonNode> replacement) {

@@ -202,6 +202,20 @@ class CatalogueTest extends ProjectTestBase {
   }
 
   @Test
+  void whatATemplateTakesFromTheEnvironmentStaysOut() throws IOException {
+    project.file(
+        "published/a.sql",
+        """
+        {% set value = env_var('LC_' ~ 'ALL') %}
+        {{ config(owner=value, description=(value | replace('-', '+'))) }}
+        select '{{ value }}' as x
+        """);
+    String secret = System.getenv("LC_ALL");
+    assertThat(SiteData.of(project).tree().toString())
+        .doesNotContain(secret, secret.replace('-', '+'));
+  }
+
+  @Test
   void itReplacesOnlyItsOwnFiles() throws IOException {
     project
         .file("site/notes.txt", "mine")
