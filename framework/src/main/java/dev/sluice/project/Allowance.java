@@ -28,9 +28,11 @@ public record Allowance(BigDecimal amount, boolean percentage) {
   }
 
   public boolean allows(long bad, long total) {
-    BigDecimal most =
-        percentage ? amount.multiply(BigDecimal.valueOf(total)).movePointLeft(2) : amount;
-    return BigDecimal.valueOf(bad).compareTo(most) <= 0;
+    return allows(BigDecimal.valueOf(bad), BigDecimal.valueOf(total));
+  }
+
+  public boolean allows(BigDecimal bad, BigDecimal total) {
+    return bad.compareTo(percentage ? amount.multiply(total).movePointLeft(2) : amount) <= 0;
   }
 
   @Override

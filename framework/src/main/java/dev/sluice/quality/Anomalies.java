@@ -132,12 +132,8 @@ record Anomalies(Optional<Located> metric, Optional<Located> filter, Optional<De
       marked.add(anomaly ? value.flagged() : value);
     }
     int total = judged;
-    return new Finding(
-        anomalies.size(),
-        () -> total,
-        Optional.of(found(anomalies, judged, unjudged)),
-        Optional.empty(),
-        marked);
+    return Finding.counted(anomalies.size(), () -> total, found(anomalies, judged, unjudged))
+        .with(marked);
   }
 
   private boolean endsInAnomaly(List<Double> series) {

@@ -7,7 +7,6 @@ import dev.sluice.project.TableName;
 import dev.sluice.transform.Fragments;
 import dev.sluice.transform.Queries;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -68,12 +67,8 @@ record BadRows(Optional<Sql> query) implements Kind, Probe.Own {
                 .toArray(String[]::new));
     return () -> {
       long failing = Metrics.size(bad);
-      return new Finding(
-          failing,
-          rows::count,
-          Optional.of(String.format(Locale.ROOT, "found %,d", failing)),
-          Optional.of(() -> bad),
-          List.of());
+      return Finding.counted(failing, rows::count, String.format(Locale.ROOT, "found %,d", failing))
+          .showing(() -> bad);
     };
   }
 }

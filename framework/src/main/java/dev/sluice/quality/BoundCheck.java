@@ -55,7 +55,10 @@ record BoundCheck(Check check, Probe probe, Optional<Column> where, boolean time
 
   private Verdict verdict(Finding finding, GatedTable table, Reach reach) {
     String expected = "expected " + probe.expected() + "; ";
-    long failing = finding.failing();
+    long failing =
+        finding.gap().filter(gap -> check.tolerate().allows(gap.size(), gap.whole())).isPresent()
+            ? 0
+            : finding.failing();
     if (failing == 0) {
       String found =
           finding

@@ -7,7 +7,6 @@ import dev.sluice.project.Located;
 import dev.sluice.project.Section;
 import dev.sluice.project.Spelling;
 import dev.sluice.transform.Fragments;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -113,8 +112,7 @@ record NoGaps(Optional<Located> column, Optional<Period> every) implements Kind.
                         .map(row -> row.getString(0))
                         .collect(joining(", "))
                     + (failing > PERIODS_NAMED ? ", …" : "");
-        return new Finding(
-            failing, () -> total, Optional.of(found), Optional.of(() -> gaps), List.of());
+        return Finding.counted(failing, () -> total, found).showing(() -> gaps);
       };
     }
   }

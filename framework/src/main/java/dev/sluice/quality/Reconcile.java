@@ -1,12 +1,10 @@
 package dev.sluice.quality;
 
-import dev.sluice.project.Allowance;
 import dev.sluice.project.Located;
 import dev.sluice.project.Section;
 import dev.sluice.project.TableName;
 import dev.sluice.transform.Fragments;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An aggregate of this table equals one of another. Their difference, rounded up, is what fails.
  */
-record Reconcile(
-    Optional<Located> sql, Optional<Located> table, Optional<Located> toSql, Allowance tolerate)
+record Reconcile(Optional<Located> sql, Optional<Located> table, Optional<Located> toSql)
     implements Kind, Probe.Own {
   /** Sums of floating-point numbers depend on the order in which they are added. */
   private static final BigDecimal FLOATING_NOISE = new BigDecimal("1e-9");
@@ -28,11 +25,7 @@ record Reconcile(
   static Reconcile read(Section section) {
     section.require("sql", "to");
     Optional<Located> sql = section.located("sql");
-    return new Reconcile(
-        sql,
-        section.located("to"),
-        section.located("to-sql").or(() -> sql),
-        section.parsed("tolerate", Allowance::parse).orElse(Allowance.NONE));
+    return new Reconcile(sql, section.located("to"), section.located("to-sql").or(() -> sql));
   }
 
   @Override
@@ -83,24 +76,14 @@ record Reconcile(
         Stream.of(own, other).anyMatch(value -> value instanceof Double || value instanceof Float);
     boolean noise =
         floating && difference.compareTo(wanted.get().abs().multiply(FLOATING_NOISE)) <= 0;
-    return new Finding(
-        noise || difference.doubleValue() <= tolerate.of(wanted.get().abs().doubleValue())
-            ? 0
-            : whole(difference),
-        () -> 0,
-        Optional.of(
-            "found " + found.get().toPlainString() + " against " + wanted.get().toPlainString()),
-        Optional.empty(),
-        List.of());
+    return Finding.apart(
+        new Finding.Gap(noise ? BigDecimal.ZERO : difference, wanted.get().abs()),
+        "found " + found.get().toPlainString() + " against " + wanted.get().toPlainString());
   }
 
   private static Optional<BigDecimal> number(@Nullable Object value) {
     return value instanceof Number number && Double.isFinite(number.doubleValue())
         ? Optional.of(new BigDecimal(number.toString()))
         : Optional.empty();
-  }
-
-  private static long whole(BigDecimal amount) {
-    return amount.setScale(0, RoundingMode.UP).min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
   }
 }

@@ -4,7 +4,6 @@ import dev.sluice.project.Section;
 import dev.sluice.transform.Fragments;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.LongSupplier;
@@ -44,12 +43,10 @@ record RowCount(Bounds bounds) implements Kind, Probe.Scan {
     return () -> {
       long rows = count.getAsLong();
       BigDecimal nearest = bounds.brokenBy((double) rows).orElse(BigDecimal.valueOf(rows));
-      return new Finding(
+      return Finding.counted(
           nearest.subtract(BigDecimal.valueOf(rows)).abs().setScale(0, RoundingMode.UP).longValue(),
           nearest::longValue,
-          Optional.of(String.format(Locale.ROOT, "found %,d", rows)),
-          Optional.empty(),
-          List.of());
+          String.format(Locale.ROOT, "found %,d", rows));
     };
   }
 }
