@@ -1,6 +1,7 @@
 package dev.sluice.export;
 
 import dev.sluice.plan.Partition;
+import dev.sluice.project.StoredFormat;
 import dev.sluice.store.PartitionVersion;
 import dev.sluice.store.StoredFile;
 import dev.sluice.store.StoredTable;
@@ -117,7 +118,7 @@ record Change(
   /** The manifest once the stale partitions are written. */
   Manifest after(List<Manifest.Part> written, List<String> emptied, List<String> readers) {
     return new Manifest(
-        Manifest.FORMAT,
+        StoredFormat.VERSION,
         before.owner(),
         UUID.randomUUID().toString(),
         table.version(),

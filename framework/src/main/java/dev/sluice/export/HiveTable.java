@@ -2,6 +2,7 @@ package dev.sluice.export;
 
 import dev.sluice.plan.Fingerprint;
 import dev.sluice.project.Spelling;
+import dev.sluice.project.StoredFormat;
 import dev.sluice.transform.Failures;
 import dev.sluice.transform.Layout;
 import java.io.IOException;
@@ -199,7 +200,7 @@ final class HiveTable implements AutoCloseable {
             "EXTERNAL",
             "TRUE",
             FORMAT,
-            String.valueOf(Manifest.FORMAT),
+            String.valueOf(StoredFormat.VERSION),
             OWNER,
             owner.id(),
             OWNER_NAME,

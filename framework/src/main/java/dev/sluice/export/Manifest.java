@@ -3,10 +3,12 @@ package dev.sluice.export;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sluice.project.StoredFormat;
 import dev.sluice.transform.Layout;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +28,6 @@ record Manifest(
     List<Part> parts,
     List<String> emptied,
     List<String> readers) {
-  static final int FORMAT = 1;
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** How rows are stored. If it changes, everything is written again. */
@@ -51,14 +52,21 @@ record Manifest(
 
   static Manifest blank(Exporter owner) {
     return new Manifest(
-        FORMAT, owner, "", 0, new Shape("", List.of(), List.of()), List.of(), List.of(), List.of());
+        StoredFormat.VERSION,
+        owner,
+        "",
+        0,
+        new Shape("", List.of(), List.of()),
+        List.of(),
+        List.of(),
+        List.of());
   }
 
   /** Reads the manifest that was found at the named place. */
   static Manifest parse(String json, String place) {
     try {
       JsonNode tree = JSON.readTree(json);
-      requireKnown(tree.path("format").asInt(), place);
+      requireKnown(tree.path(StoredFormat.KEY).asInt(), place);
       return JSON.readerFor(Manifest.class)
           .with(
               com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
@@ -69,13 +77,11 @@ record Manifest(
     }
   }
 
+  /** A newer record fails its export alone, and not the whole command. */
   static void requireKnown(int format, String place) {
-    if (format > FORMAT) {
-      throw new ExportFailed(
-          place
-              + " was written by a newer Sluice, in format "
-              + format
-              + ". Upgrade Sluice to use it.");
+    Optional<String> refusal = StoredFormat.refusal(format, place);
+    if (refusal.isPresent()) {
+      throw new ExportFailed(refusal.get());
     }
   }
 

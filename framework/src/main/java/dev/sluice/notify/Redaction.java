@@ -69,7 +69,8 @@ public final class Redaction {
         job.checks().stream().map(Redaction::of).toList(),
         job.warnings(),
         job.metrics(),
-        job.time());
+        job.time(),
+        List.of());
   }
 
   private static CheckResult of(CheckResult check) {

@@ -29,20 +29,6 @@ public record JobReport(
     Duration time,
     List<ExportReport> exports) {
 
-  /** A report without exports. */
-  public JobReport(
-      TableName name,
-      Status status,
-      String message,
-      RowCounts rows,
-      List<String> partitions,
-      List<CheckResult> checks,
-      List<String> warnings,
-      Map<String, Double> metrics,
-      Duration time) {
-    this(name, status, message, rows, partitions, checks, warnings, metrics, time, List.of());
-  }
-
   /** How a job ended. */
   public enum Status {
     WRITTEN,
@@ -62,7 +48,16 @@ public record JobReport(
         List.of(),
         List.of(),
         Map.of(),
-        Duration.ZERO);
+        Duration.ZERO,
+        List.of());
+  }
+
+  /** Of rows that were only judged: blocked for the given reason if a check says so. */
+  public static JobReport ofChecks(TableName name, List<CheckResult> results, String whyBlocked) {
+    return (results.stream().anyMatch(CheckResult::blocks)
+            ? of(name, Status.BLOCKED, whyBlocked)
+            : of(name, Status.UNCHANGED, ""))
+        .judged(results);
   }
 
   public JobReport judged(List<CheckResult> results) {

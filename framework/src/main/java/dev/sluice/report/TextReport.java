@@ -136,6 +136,11 @@ public final class TextReport {
             : "");
   }
 
+  /** Such as "4 files (a, b, c and 1 more)". */
+  public static String listed(Collection<String> names, String noun, int most) {
+    return count(names.size(), noun) + " (" + some(names, most) + ")";
+  }
+
   private static String facts(JobReport job) {
     if (job.status() == JobReport.Status.SKIPPED) {
       return job.message();

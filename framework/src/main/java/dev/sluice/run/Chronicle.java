@@ -1,5 +1,7 @@
 package dev.sluice.run;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -8,12 +10,14 @@ import dev.sluice.project.InvalidProjectException;
 import dev.sluice.project.Problems;
 import dev.sluice.project.Spelling;
 import dev.sluice.project.TableName;
+import dev.sluice.store.CatalogEntry;
 import dev.sluice.store.Commit;
 import dev.sluice.store.StoredTable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,11 +50,10 @@ public final class Chronicle {
     SortedMap<TableName, List<Commit>> commits = new TreeMap<>();
     Ownership.tables(workspace, name -> true)
         .forEach(
-            name ->
-                workspace
-                    .warehouse()
-                    .load(name)
-                    .ifPresent(table -> commits.put(name, table.past().commits())));
+            entry ->
+                entry
+                    .table()
+                    .ifPresent(table -> commits.put(entry.name(), table.past().commits())));
     return commits;
   }
 
@@ -160,11 +163,15 @@ public final class Chronicle {
   }
 
   private static Stream<ObjectNode> table(Workspace workspace, String text) {
-    TableName name =
-        TableName.among(Ownership.tables(workspace, any -> true), text, "run or built table");
-    Optional<StoredTable> table = workspace.warehouse().load(name);
+    Map<TableName, CatalogEntry> entries = new LinkedHashMap<>();
+    Ownership.tables(workspace, any -> true).forEach(entry -> entries.put(entry.name(), entry));
+    CatalogEntry entry =
+        requireNonNull(
+            entries.get(
+                TableName.among(List.copyOf(entries.keySet()), text, "run or built table")));
+    Optional<StoredTable> table = entry.table();
     if (table.isEmpty()) {
-      return workspace.warehouse().views().find(name).orElseThrow().past().versions().stream()
+      return entry.view().orElseThrow().past().versions().stream()
           .map(
               version ->
                   versionEntry(version.runId(), Instant.ofEpochMilli(version.time()), "write")

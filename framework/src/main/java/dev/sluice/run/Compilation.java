@@ -57,6 +57,7 @@ final class Compilation {
   /** Jobs whose columns are unknown because all files of a source have expired. */
   private final Set<TableName> starved = ConcurrentHashMap.newKeySet();
 
+  private boolean ownersChecked;
   private boolean done;
 
   /** Prepares to check the selected jobs with all that they read, and the others named. */
@@ -128,10 +129,7 @@ final class Compilation {
           .flatMap(name -> Stream.ofNullable(workspace.project().sources().get(name)))
           .forEach(source -> workspace.engine().checkReach(source, problems));
       if (run.purpose() == Run.Purpose.RUN) {
-        selected.stream()
-            .flatMap(name -> job(workspace, name).stream())
-            .filter(job -> !job.isEphemeral())
-            .forEach(job -> Ownership.check(workspace, job, problems));
+        checkOwners();
       }
       Map<TableName, Integer> depths = new HashMap<>();
       checked.forEach(
@@ -152,6 +150,23 @@ final class Compilation {
       done = true;
     }
     problems.throwIfAny();
+  }
+
+  /**
+   * Does ahead of the rest, and without Spark, the part of the check that concerns others' tables.
+   *
+   * @throws InvalidProjectException if a selected job would write one
+   */
+  synchronized void requireOwnTables() {
+    checkOwners();
+    problems.throwIfAny();
+  }
+
+  private void checkOwners() {
+    if (!ownersChecked) {
+      Ownership.check(workspace, selected, problems);
+      ownersChecked = true;
+    }
   }
 
   private static Optional<Job> job(Workspace workspace, TableName name) {

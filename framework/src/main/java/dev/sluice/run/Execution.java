@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.plan.Graph;
 import dev.sluice.project.Job;
-import dev.sluice.project.Problems;
 import dev.sluice.project.TableName;
 import dev.sluice.report.JobReport;
 import dev.sluice.report.RunReport;
@@ -54,11 +53,7 @@ public final class Execution {
     if (workspace.project().settings().zones().isEmpty()) {
       return;
     }
-    Problems problems = new Problems();
-    workspace.project().jobs().values().stream()
-        .filter(job -> run.isSelected(job.name()) && !job.isEphemeral())
-        .forEach(job -> Ownership.check(workspace, job, problems));
-    problems.throwIfAny();
+    run.compilation().requireOwnTables();
     workspace.zoneAccess().prepare(observer::mishap);
   }
 

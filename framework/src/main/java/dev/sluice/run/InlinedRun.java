@@ -67,8 +67,7 @@ final class InlinedRun implements Attempt {
     List<CheckResult> checks = judgement.results();
     run.record(job.name(), judgement.measurements(), !judgement.blocks());
     if (judgement.blocks()) {
-      return JobReport.of(job.name(), JobReport.Status.BLOCKED, "its rows fail a check.")
-          .judged(checks);
+      return JobReport.ofChecks(job.name(), checks, "its rows fail a check.");
     }
     if (view) {
       Settings settings = run.workspace().project().settings();

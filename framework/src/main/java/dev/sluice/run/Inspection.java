@@ -97,9 +97,6 @@ public final class Inspection {
                 List.of()));
       }
     }
-    return (results.stream().anyMatch(CheckResult::blocks)
-            ? JobReport.of(name, JobReport.Status.BLOCKED, "what is live fails a check.")
-            : JobReport.of(name, JobReport.Status.UNCHANGED, ""))
-        .judged(results);
+    return JobReport.ofChecks(name, results, "what is live fails a check.");
   }
 }

@@ -181,8 +181,7 @@ final class Intake {
 
   private static void describe(List<String> paths, String noun, List<String> parts) {
     if (!paths.isEmpty()) {
-      parts.add(
-          TextReport.count(paths.size(), noun) + " (" + TextReport.some(paths, FILES_NAMED) + ")");
+      parts.add(TextReport.listed(paths, noun, FILES_NAMED));
     }
   }
 }

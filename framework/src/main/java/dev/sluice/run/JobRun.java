@@ -256,6 +256,7 @@ final class JobRun implements Attempt {
         checks,
         List.copyOf(warnings),
         Map.of(),
-        Duration.ZERO);
+        Duration.ZERO,
+        List.of());
   }
 }

@@ -10,14 +10,16 @@ import dev.sluice.project.TableName;
 import dev.sluice.project.Zone;
 import dev.sluice.report.JobReport;
 import dev.sluice.report.RunReport;
-import dev.sluice.report.TextReport;
 import dev.sluice.store.Housekeeping;
 import dev.sluice.store.StoredTable;
 import dev.sluice.store.StoredView;
 import dev.sluice.store.Warehouse;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -32,6 +34,9 @@ public final class Maintenance {
   private final Upkeep upkeep;
   private final Retention retention;
   private final RawRetention rawRetention;
+
+  /** The tables that the last chore left as they were, so that the next need not load them. */
+  private final Map<TableName, Optional<StoredTable>> untouched = new HashMap<>();
 
   private Maintenance(Run run, Upkeep upkeep) {
     this.run = run;
@@ -52,9 +57,7 @@ public final class Maintenance {
     Problems problems = Problems.of(workspace.graph().generalProblems());
     workspace.project().names().forEach(name -> problems.addAll(workspace.graph().problems(name)));
     problems.throwIfAny();
-    workspace.project().jobs().values().stream()
-        .filter(job -> !job.isEphemeral())
-        .forEach(job -> Ownership.check(workspace, job, problems));
+    Ownership.check(workspace, workspace.project().names(), problems);
     problems.throwIfAny();
     Run run =
         new Run(
@@ -66,8 +69,7 @@ public final class Maintenance {
         new TreeSet<>(options.selection().withSources(workspace.project(), workspace.graph()));
     chosen.removeIf(workspace.graph()::isInlined);
     if (options.selection().selected().isEmpty()) {
-      chosen.addAll(
-          Ownership.tables(workspace, name -> !workspace.project().names().contains(name)));
+      chosen.addAll(Ownership.abandoned(workspace));
     }
     Maintenance maintenance = new Maintenance(run, upkeep);
     List<JobReport> reports =
@@ -99,9 +101,10 @@ public final class Maintenance {
             table ->
                 chores(table)
                     .deleteOrphans(workspace.engine()::session, orphansBefore(), run.id()));
-    say("compacted", "compact", compacted, "small file").ifPresent(changes::add);
-    say("expired", "expire", expired, "snapshot").ifPresent(changes::add);
-    say("deleted", "delete", orphans, "orphan file").ifPresent(changes::add);
+    upkeep.say("compacted", "compact", compacted, "small file").ifPresent(changes::add);
+    upkeep.say("expired", "expire", expired, "snapshot").ifPresent(changes::add);
+    upkeep.say("deleted", "delete", orphans, "orphan file").ifPresent(changes::add);
+    untouched.clear();
     if (compacted > 0 && !upkeep.dryRun()) {
       workspace.zoneAccess().cover(name, true);
     }
@@ -117,10 +120,18 @@ public final class Maintenance {
   private long each(List<TableName> tables, ToIntFunction<StoredTable> chore) {
     return tables.stream()
         .filter(name -> name.zone() != Zone.RAW)
-        .mapToLong(
-            name ->
-                Replanning.untilDone(() -> warehouse.load(name).map(chore::applyAsInt).orElse(0)))
+        .mapToLong(name -> Replanning.untilDone(() -> attempt(name, chore)))
         .sum();
+  }
+
+  private int attempt(TableName name, ToIntFunction<StoredTable> chore) {
+    Optional<StoredTable> table =
+        Objects.requireNonNullElseGet(untouched.remove(name), () -> warehouse.load(name));
+    int changes = table.map(chore::applyAsInt).orElse(0);
+    if (changes == 0) {
+      untouched.put(name, table);
+    }
+    return changes;
   }
 
   private Housekeeping chores(StoredTable table) {
@@ -156,10 +167,5 @@ public final class Maintenance {
   /** By the real clock, whatever {@code --now} says, since running jobs go by that. */
   private Instant orphansBefore() {
     return Instant.now().minus(upkeep.orphansAfter().duration());
-  }
-
-  private Optional<String> say(String done, String planned, long number, String noun) {
-    return Optional.of(upkeep.say(done, planned, TextReport.count(number, noun)))
-        .filter(text -> number > 0);
   }
 }

@@ -7,6 +7,7 @@ import dev.sluice.project.Job;
 import dev.sluice.project.Problems;
 import dev.sluice.project.TableName;
 import dev.sluice.project.Zone;
+import dev.sluice.store.CatalogEntry;
 import dev.sluice.store.Owner;
 import dev.sluice.store.Stamp;
 import dev.sluice.store.StoredTable;
@@ -52,27 +53,39 @@ public final class Ownership {
     return workspace.warehouse().relocate();
   }
 
-  /** The names of the tables and views that this project has written, with or without a job now. */
-  static List<TableName> tables(
+  /** The tables and views that this project has written, with or without a job now. */
+  static List<CatalogEntry> tables(
       Workspace workspace, java.util.function.Predicate<TableName> wanted) {
     Warehouse warehouse = workspace.warehouse();
     return Stream.of(Zone.STAGED, Zone.PUBLISHED)
         .flatMap(zone -> warehouse.list(zone).stream())
         .filter(wanted)
+        .map(warehouse::entry)
         .filter(warehouse::owns)
         .toList();
   }
 
-  /** Reports it if the catalog holds another's table or view under a job's name. */
-  static void check(Workspace workspace, Job job, Problems problems) {
+  /** The names of those whose job was removed from the project. */
+  static List<TableName> abandoned(Workspace workspace) {
+    return tables(workspace, name -> !workspace.project().names().contains(name)).stream()
+        .map(CatalogEntry::name)
+        .toList();
+  }
+
+  /** Reports each of these jobs under whose name the catalog holds another's table or view. */
+  static void check(Workspace workspace, Set<TableName> names, Problems problems) {
     Warehouse warehouse = workspace.warehouse();
-    Optional<StoredTable> table = warehouse.find(job.name());
-    check(
-        workspace,
-        job,
-        table,
-        table.isEmpty() ? warehouse.views().find(job.name()) : Optional.empty(),
-        problems);
+    for (Job job : workspace.project().jobs().values()) {
+      if (names.contains(job.name()) && !job.isEphemeral()) {
+        Optional<StoredTable> table = warehouse.find(job.name());
+        check(
+            workspace,
+            job,
+            table,
+            table.isEmpty() ? warehouse.views().find(job.name()) : Optional.empty(),
+            problems);
+      }
+    }
   }
 
   /**

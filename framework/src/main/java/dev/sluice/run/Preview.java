@@ -53,7 +53,7 @@ public final class Preview {
         plans.add(plan);
       }
     }
-    Ownership.tables(workspace, name -> !workspace.project().names().contains(name))
+    Ownership.abandoned(workspace)
         .forEach(
             name ->
                 plans.add(

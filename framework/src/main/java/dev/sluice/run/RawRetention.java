@@ -12,7 +12,6 @@ import dev.sluice.project.Oversight;
 import dev.sluice.project.Source;
 import dev.sluice.project.Staging;
 import dev.sluice.project.TableName;
-import dev.sluice.report.TextReport;
 import dev.sluice.store.StoredTable;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -74,21 +73,13 @@ final class RawRetention {
       workspace.sources().delete(source, spent.values());
       verdicts.clear();
     }
-    return Optional.of(
-        upkeep.say(
-            "deleted",
-            "delete",
-            TextReport.count(spent.size(), "file")
-                + " ("
-                + TextReport.some(spent.values().stream().map(RawFile::path).sorted().toList(), 3)
-                + ")"));
+    return upkeep.say("deleted", "delete", spent.values().stream().map(RawFile::path), "file");
   }
 
   /** Deletes the extractions that were replaced or abandoned before a time. */
   Optional<String> tidy(Source source, Instant before) {
     int stray = workspace.sources().tidy(source, before, upkeep.dryRun());
-    return Optional.of(upkeep.say("deleted", "delete", TextReport.count(stray, "old extraction")))
-        .filter(text -> stray > 0);
+    return upkeep.say("deleted", "delete", stray, "old extraction");
   }
 
   /** Tells the tables first, so that no run takes the files for rewritten or withdrawn. */

@@ -57,26 +57,33 @@ public final class Rehearsal {
     Set<TableName> available = new HashSet<>(given);
     List<TableName> jobs = new ArrayList<>();
     for (TableName name : graph.order()) {
-      Source source = workspace.project().sources().get(name);
       boolean built = name.zone() != Zone.RAW && workspace.warehouse().find(name).isPresent();
       // A job with a mistake runs, so that it is reported.
-      boolean fed =
-          !graph.problems(name).isEmpty()
-              || (source != null
-                  ? !workspace.sources().list(source).isEmpty()
-                  : available.containsAll(graph.gates().reads(name))
-                      && (available.containsAll(graph.inputs(name))
-                          || (built && workspace.project().job(name).body() instanceof Staging)));
-      if (fed && selected.contains(name) && !given.contains(name)) {
+      boolean fed = !graph.problems(name).isEmpty() || isFed(workspace, name, built, available);
+      boolean runs = fed && selected.contains(name) && !given.contains(name);
+      boolean needsNoRun = name.zone() == Zone.RAW || graph.isInlined(name);
+      if (runs) {
         jobs.add(name);
       }
-      if (built
-          || jobs.contains(name)
-          || (fed && (name.zone() == Zone.RAW || graph.isInlined(name)))) {
+      if (built || runs || (fed && needsNoRun)) {
         available.add(name);
       }
     }
     return jobs;
+  }
+
+  /** Whether a source has files, or a job has all that it and its checks read. */
+  private static boolean isFed(
+      Workspace workspace, TableName name, boolean built, Set<TableName> available) {
+    Source source = workspace.project().sources().get(name);
+    if (source != null) {
+      return !workspace.sources().list(source).isEmpty();
+    }
+    Graph graph = workspace.graph();
+    // A staged table outlives its raw files.
+    return available.containsAll(graph.gates().reads(name))
+        && (available.containsAll(graph.inputs(name))
+            || (built && workspace.project().job(name).body() instanceof Staging));
   }
 
   /** Replaces the rows of a job's table, past its gate. Columns that the rows lack are NULL. */

@@ -126,8 +126,9 @@ final class Retention {
 
   /** Returns what was removed, if anything was. */
   Optional<String> ofPartitions(Job job, List<String> warnings) {
-    Optional<StoredTable> live = warehouse.find(job.name());
-    if (live.isEmpty() || job.watch().retention().isEmpty()) {
+    Optional<StoredTable> live =
+        job.watch().retention().flatMap(limit -> warehouse.find(job.name()));
+    if (live.isEmpty()) {
       return Optional.empty();
     }
     StoredTable table = live.get();
@@ -156,32 +157,24 @@ final class Retention {
     if (!upkeep.dryRun()) {
       warehouse.revisions(table).expireDays(overdue, run.id());
     }
-    return Optional.of(
-        upkeep.say(
-            "removed",
-            "remove",
-            TextReport.count(overdue.size(), "partition")
-                + " ("
-                + TextReport.some(overdue.stream().map(layout::name).sorted().toList(), 3)
-                + ")"));
+    return upkeep.say("removed", "remove", overdue.stream().map(layout::name), "partition");
   }
 
   /** Likewise. A reject is as old as the run that found it. */
   Optional<String> ofRejects(Job job) {
-    Optional<StoredTable> live = warehouse.find(job.name().rejects());
     Optional<Span> limit =
         job.body() instanceof Staging staging
             ? staging.rejectsRetention().or(job.watch()::retention)
             : Optional.empty();
-    if (live.isEmpty() || limit.isEmpty()) {
+    Optional<StoredTable> live = limit.flatMap(any -> warehouse.find(job.name().rejects()));
+    if (live.isEmpty()) {
       return Optional.empty();
     }
     try (RejectsTable rejects = new RejectsTable(warehouse, job.name(), live)) {
       long rows =
           rejects.expire(
               Run.idAt(run.clock().now().minus(limit.get().duration())), run.id(), upkeep.dryRun());
-      return Optional.of(upkeep.say("removed", "remove", TextReport.count(rows, "reject")))
-          .filter(text -> rows > 0);
+      return upkeep.say("removed", "remove", rows, "reject");
     }
   }
 

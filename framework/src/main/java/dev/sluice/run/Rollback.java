@@ -10,6 +10,7 @@ import dev.sluice.project.TableName;
 import dev.sluice.report.JobReport;
 import dev.sluice.report.RunReport;
 import dev.sluice.report.TextReport;
+import dev.sluice.store.CatalogEntry;
 import dev.sluice.store.Commit;
 import dev.sluice.store.Expiry;
 import dev.sluice.store.StoredFile;
@@ -100,7 +101,7 @@ public final class Rollback {
     TableName name = planned.table();
     Replanning.untilDone(
         () -> {
-          writes(name)
+          writes(warehouse.entry(name))
               .filter(write -> write.runId().equals(planned.runId()))
               .forEach(
                   write -> {
@@ -127,9 +128,10 @@ public final class Rollback {
                 : "; its exports follow at the next run"));
   }
 
-  private Stream<Write> writes(TableName name) {
+  private Stream<Write> writes(CatalogEntry entry) {
+    TableName name = entry.name();
     return Stream.concat(
-        warehouse.find(name).stream()
+        entry.table().filter(StoredTable::isBuilt).stream()
             .flatMap(
                 table ->
                     table.past().lineage().stream()
@@ -142,7 +144,7 @@ public final class Rollback {
                                     commit.time(),
                                     () -> check(table, commit),
                                     () -> restore(table, commit)))),
-        warehouse.views().find(name).stream()
+        entry.view().stream()
             .flatMap(
                 view ->
                     view.past().versions().stream()

@@ -71,10 +71,7 @@ final class SourceGates {
         gating.judgeWhole(
             spark, compiled.gate(), compiled.layout(), () -> gating.other(spark, source));
     run.record(source, judgement.measurements(), !judgement.blocks());
-    return (judgement.blocks()
-            ? JobReport.of(
-                source, JobReport.Status.BLOCKED, "its files fail a check, so no job read them.")
-            : JobReport.of(source, JobReport.Status.UNCHANGED, ""))
-        .judged(judgement.results());
+    return JobReport.ofChecks(
+        source, judgement.results(), "its files fail a check, so no job read them.");
   }
 }

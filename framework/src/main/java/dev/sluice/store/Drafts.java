@@ -5,10 +5,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.iceberg.types.Types;
@@ -46,6 +49,16 @@ final class Drafts {
     Schema schema = SparkSchemaUtil.convert(layout.schema());
     return table.buildReplacement(
         schema, Layouts.spec(schema, layout), SortOrder.unsorted(), table.location(), Map.of());
+  }
+
+  /** Makes a snapshot the current one again, after the table has taken another layout. */
+  static void resume(Table table, long snapshot) {
+    TableOperations draft = ((HasTableOperations) table).operations();
+    draft.commit(
+        draft.current(),
+        TableMetadata.buildFrom(draft.current())
+            .setBranchSnapshot(snapshot, SnapshotRef.MAIN_BRANCH)
+            .build());
   }
 
   static void describe(Table table, Descriptions descriptions) {

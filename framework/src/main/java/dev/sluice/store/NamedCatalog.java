@@ -3,6 +3,7 @@ package dev.sluice.store;
 import dev.sluice.project.InvalidProjectException;
 import dev.sluice.project.Settings;
 import dev.sluice.project.Spelling;
+import dev.sluice.project.TableName;
 import dev.sluice.project.Zone;
 import dev.sluice.read.Locations;
 import dev.sluice.read.Secrets;
@@ -16,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.CatalogProperties;
@@ -89,6 +91,24 @@ final class NamedCatalog {
               + ". If that was copied or moved, its tables still point to the original: name that"
               + " one. To build another warehouse in the same catalog, set a namespace.");
     }
+  }
+
+  /** The remedy, if a commit failed because a Hive metastore will not have the table's columns. */
+  static Optional<RuntimeException> refusalOfColumns(TableName table, RuntimeException failure) {
+    if (ExceptionUtils.getThrowableList(failure).stream()
+        .map(cause -> String.valueOf(cause.getMessage()))
+        .noneMatch(text -> text.contains("have types incompatible with the existing columns"))) {
+      return Optional.empty();
+    }
+    RuntimeException refusal =
+        new IllegalStateException(
+            "the Hive metastore refuses to move, remove or retype columns of "
+                + table
+                + ". Set hive.metastore.disallow.incompatible.col.type.changes=false in the"
+                + " metastore's hive-site.xml, and restart it.");
+    // As a cause, it would be reported in place of the remedy.
+    refusal.addSuppressed(failure);
+    return Optional.of(refusal);
   }
 
   boolean isElsewhere(StoredTable table) {

@@ -63,7 +63,7 @@ public final class Past {
   /** The rows, columns and state of a version; nothing if the table was not built then. */
   public Optional<StoredTable> at(long version) {
     Snapshot snapshot = metadata.snapshot(version);
-    if (snapshot == null || Commit.is(snapshot, Commit.Action.UNBUILT)) {
+    if (snapshot == null) {
       return Optional.empty();
     }
     TableMetadata.Builder then =
@@ -74,7 +74,7 @@ public final class Past {
         .flatMap(earlier -> Commit.specId(earlier).stream())
         .findFirst()
         .ifPresent(then::setDefaultPartitionSpec);
-    return Optional.of(live.as(then.build()));
+    return Optional.of(live.as(then.build())).filter(StoredTable::isBuilt);
   }
 
   private Stream<Snapshot> from(@Nullable Snapshot newest) {

@@ -16,12 +16,9 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.OverwriteFiles;
-import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.SerializableTable;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -229,11 +226,11 @@ public final class PendingWrite implements AutoCloseable {
     String ledger = ledgers.isEmpty() ? null : LedgerFile.write(draft, ledgers);
     Drafts.describe(table, descriptions);
     set(Owner.PROPERTY, StoredJson.of(owner));
-    String state =
-        store(
+    stage(
+        cause,
+        Optional.of(
             new TableState(
-                stamp, consumed, StoredFile.rows(files()), checks, ledger, stageSuperseded()));
-    labelled(overwrite(false, replacesAll), cause).set(TableState.PROPERTY, state).commit();
+                stamp, consumed, StoredFile.rows(files()), checks, ledger, stageSuperseded())));
     publish();
   }
 
@@ -250,54 +247,8 @@ public final class PendingWrite implements AutoCloseable {
   }
 
   void commit(Commit.Cause cause) {
-    labelled(overwrite(false, replacesAll), cause).commit();
+    stage(cause, Optional.empty());
     publish();
-  }
-
-  /** Commits the version that the write began with, less the files that were removed. */
-  void commitSameState(Commit.Cause cause) {
-    Long superseded = stageSuperseded();
-    Optional<String> state =
-        live.flatMap(StoredTable::state)
-            .map(
-                old ->
-                    store(
-                        new TableState(
-                            old.stamp(),
-                            old.consumed(),
-                            StoredFile.rows(files()),
-                            old.checks(),
-                            old.ledger(),
-                            superseded)));
-    if (!removed.isEmpty()) {
-      OverwriteFiles overwrite = labelled(overwrite(false, false), cause);
-      state.ifPresent(json -> overwrite.set(TableState.PROPERTY, json));
-      overwrite.commit();
-    }
-    publish();
-  }
-
-  /** Commits the files that were written in place of the live ones, whose rows they hold. */
-  void commitSameRows(Commit.Cause cause) {
-    draft.commit(
-        draft.current(),
-        TableMetadata.buildFrom(draft.current())
-            .setBranchSnapshot(before, SnapshotRef.MAIN_BRANCH)
-            .build());
-    if (!liveFiles().isEmpty()) {
-      RewriteFiles rewrite = labelled(table.newRewrite().validateFromSnapshot(before), cause);
-      liveFiles().forEach(file -> rewrite.deleteFile(file.file()));
-      added.forEach(file -> rewrite.addFile(file.file()));
-      rewrite.commit();
-    }
-    publish();
-  }
-
-  /** Commits a table without rows or state. */
-  void commitUnbuilt(Commit.Cause cause) {
-    stageSuperseded();
-    table.updateProperties().remove(TableState.PROPERTY).commit();
-    commit(cause);
   }
 
   void set(String property, String value) {
@@ -312,13 +263,26 @@ public final class PendingWrite implements AutoCloseable {
     return SerializableTable.copyOf(table);
   }
 
-  private String store(TableState state) {
+  /** The private copy, which {@link #publish} makes the real table. */
+  Table table() {
+    return table;
+  }
+
+  /** Makes the files that were written and removed a new version of the private copy. */
+  void stage(Commit.Cause cause, Optional<TableState> state) {
+    Optional<String> json = state.map(this::store);
+    OverwriteFiles overwrite = labelled(overwrite(false, replacesAll), cause);
+    json.ifPresent(text -> overwrite.set(TableState.PROPERTY, text));
+    overwrite.commit();
+  }
+
+  String store(TableState state) {
     String json = StoredJson.of(state);
     set(TableState.PROPERTY, json);
     return json;
   }
 
-  private <T extends SnapshotUpdate<T>> T labelled(T update, Commit.Cause cause) {
+  <T extends SnapshotUpdate<T>> T labelled(T update, Commit.Cause cause) {
     Commit.summary(cause, before, table.spec()).forEach(update::set);
     return update;
   }
@@ -328,7 +292,7 @@ public final class PendingWrite implements AutoCloseable {
   }
 
   /** Applies the changes to the superseded rows, and returns the snapshot that then holds them. */
-  private @Nullable Long stageSuperseded() {
+  @Nullable Long stageSuperseded() {
     Long held =
         replacesAll
             ? null
@@ -366,24 +330,9 @@ public final class PendingWrite implements AutoCloseable {
       keepFiles = false;
       throw new ConflictException(name, e);
     } catch (RuntimeException e) {
-      if (ExceptionUtils.getThrowableList(e).stream().noneMatch(PendingWrite::refusesColumns)) {
-        throw e;
-      }
-      keepFiles = false;
-      IllegalStateException refusal =
-          new IllegalStateException(
-              "the Hive metastore refuses to move, remove or retype columns of "
-                  + name
-                  + ". Set hive.metastore.disallow.incompatible.col.type.changes=false in the"
-                  + " metastore's hive-site.xml, and restart it.");
-      // As a cause, it would be reported in place of the remedy.
-      refusal.addSuppressed(e);
-      throw refusal;
+      Optional<RuntimeException> refusal = NamedCatalog.refusalOfColumns(name, e);
+      keepFiles = refusal.isEmpty();
+      throw refusal.orElse(e);
     }
-  }
-
-  private static boolean refusesColumns(Throwable error) {
-    return String.valueOf(error.getMessage())
-        .contains("have types incompatible with the existing columns");
   }
 }

@@ -86,7 +86,7 @@ public final class RejectsTable implements AutoCloseable {
         live.map(table -> table.filesWithLess("run_id", firstRunKept)).orElse(List.of());
     if (!old.isEmpty() && !dryRun) {
       write.remove(old);
-      write.commitSameState(new Commit.Cause(runId, Commit.Action.RETENTION, "rejects expired"));
+      write.commit(new Commit.Cause(runId, Commit.Action.RETENTION, "rejects expired"));
     }
     return StoredFile.rows(old);
   }

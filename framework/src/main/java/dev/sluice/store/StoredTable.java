@@ -80,6 +80,11 @@ public final class StoredTable {
     return name;
   }
 
+  /** False if the table has only a past, since its first write was undone. */
+  public boolean isBuilt() {
+    return !Commit.is(metadata.currentSnapshot(), Commit.Action.UNBUILT);
+  }
+
   public Optional<Owner> owner() {
     return Owner.in(metadata.properties(), name);
   }

@@ -42,7 +42,11 @@ public final class Warehouse implements AutoCloseable {
           String.valueOf(64 << 10),
           // A task buffers a row group for each open file, outside Spark's memory accounting.
           TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
-          String.valueOf(48 << 20));
+          String.valueOf(48 << 20),
+          // Each metadata file lists every snapshot, so together they grow with the square of the
+          // commits. A table's past is read from the newest alone.
+          TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
+          "true");
 
   private final Settings settings;
   private final Configuration hadoop;
@@ -61,8 +65,7 @@ public final class Warehouse implements AutoCloseable {
 
   /** The table as it is now. Later commits do not change what the result shows. */
   public Optional<StoredTable> find(TableName name) {
-    return load(name)
-        .filter(table -> !Commit.is(table.metadata().currentSnapshot(), Commit.Action.UNBUILT));
+    return load(name).filter(StoredTable::isBuilt);
   }
 
   /**
@@ -74,16 +77,19 @@ public final class Warehouse implements AutoCloseable {
     return table;
   }
 
+  /** The table or view of a name, whoever wrote it and wherever it lies. */
+  public CatalogEntry entry(TableName name) {
+    Optional<StoredTable> table = loadAnywhere(name);
+    return new CatalogEntry(name, table, table.isEmpty() ? views().find(name) : Optional.empty());
+  }
+
   /** Whether this project wrote a table or view, in this warehouse. */
-  public boolean owns(TableName name) {
-    return loadAnywhere(name)
-        .map(
-            table ->
-                table
-                    .owner()
-                    .filter(
-                        owner -> named.stream().noneMatch(external -> external.isElsewhere(table))))
-        .orElseGet(() -> views().find(name).flatMap(StoredView::owner))
+  public boolean owns(CatalogEntry entry) {
+    return entry
+        .table()
+        .filter(table -> named.stream().noneMatch(external -> external.isElsewhere(table)))
+        .flatMap(StoredTable::owner)
+        .or(() -> entry.view().flatMap(StoredView::owner))
         .filter(owner()::isSameAs)
         .isPresent();
   }
@@ -93,7 +99,7 @@ public final class Warehouse implements AutoCloseable {
     Optional<StoredTable> start = live.or(() -> load(name));
     if (start.isPresent()) {
       StoredTable table = start.get();
-      if (live.isEmpty() && !Commit.is(table.metadata().currentSnapshot(), Commit.Action.UNBUILT)) {
+      if (live.isEmpty() && table.isBuilt()) {
         throw new ConflictException(name, null);
       }
       return new PendingWrite(

@@ -76,7 +76,7 @@ public final class ZoneAccess {
     return ofJobs.stream()
         .filter(other -> other == zone || !ofJobs.contains(zone))
         .flatMap(other -> warehouse.list(other).stream())
-        .anyMatch(name -> !warehouse.owns(name));
+        .anyMatch(name -> !warehouse.owns(warehouse.entry(name)));
   }
 
   /** The newest metadata file comes last, so it tells whether an earlier run got through. */

@@ -61,7 +61,8 @@ final class Examples {
         List.of(checks),
         List.of(),
         Map.of(),
-        Duration.ZERO);
+        Duration.ZERO,
+        List.of());
   }
 
   static JobReport written(String name, List<String> warnings, Map<String, Double> metrics) {
@@ -74,7 +75,8 @@ final class Examples {
         List.of(),
         warnings,
         metrics,
-        Duration.ofMillis(1500));
+        Duration.ofMillis(1500),
+        List.of());
   }
 
   static CheckResult check(String name, CheckResult.Status status) {

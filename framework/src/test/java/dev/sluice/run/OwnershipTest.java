@@ -5,8 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.ProjectTestBase;
 import dev.sluice.TestProject;
 import dev.sluice.cli.ExitCode;
+import dev.sluice.project.ProjectOptions;
+import dev.sluice.project.TableName;
+import dev.sluice.project.Zone;
+import dev.sluice.store.Warehouse;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,6 +75,41 @@ class OwnershipTest extends ProjectTestBase {
     FileUtils.deleteDirectory(project.path("warehouse").toFile());
     assertThat(Sales.daily(copy)).isEqualTo("2 30");
     assertThat(copy.query("select count(*) from published.ids")).containsExactly("2");
+  }
+
+  @Test
+  void oldMetadataFilesGoAndThePastStays(@TempDir Path elsewhere) throws IOException {
+    project.file("published/n.sql", "select 1 as n").run();
+    project.file("published/n.sql", "select 2 as n").run();
+    commitTimes(project, 102);
+    List<String> originals = metadataFiles(project);
+    assertThat(originals).hasSize(101).noneMatch(name -> name.startsWith("00000"));
+
+    FileUtils.copyDirectory(project.path("").toFile(), elsewhere.toFile());
+    TestProject copy = new TestProject(elsewhere);
+    copy.sluice("relocate").expect(ExitCode.OK);
+    copy.sluice("rollback").expect(ExitCode.OK);
+    assertThat(copy.query("select n from published.n")).containsExactly("1");
+    assertThat(metadataFiles(copy)).hasSize(101).isNotEqualTo(originals);
+    assertThat(metadataFiles(project)).isEqualTo(originals);
+  }
+
+  private static void commitTimes(TestProject owner, int times) throws IOException {
+    try (Workspace workspace = new Workspace(ProjectOptions.of(owner.path("")))) {
+      Warehouse warehouse = workspace.warehouse();
+      for (int i = 0; i < times; i++) {
+        warehouse
+            .revisions(warehouse.find(new TableName(Zone.PUBLISHED, "n")).orElseThrow())
+            .expireRawFiles(i + 1);
+      }
+    }
+  }
+
+  private static List<String> metadataFiles(TestProject owner) {
+    return Stream.of(owner.path("warehouse/published/n/metadata").toFile().list())
+        .filter(name -> name.endsWith(".metadata.json"))
+        .sorted()
+        .toList();
   }
 
   @Test
