@@ -19,7 +19,7 @@ function timelineCard(run) {
   return card('Timeline', h('div.timeline',
     grid(['Table', 'Outcome', `0 to ${duration(end)}`, '>Took', '>Rows written'], jobs, job => [
       [tableLink(job.table), !['blocked', 'failed'].includes(job.status) && h('div.note', message(clipped(job.message ?? '', 120)))],
-      badge(job.status, job.undone ? 'Rolled back' : undefined),
+      job.undone ? badge('unchanged', 'Rolled back') : badge(job.status),
       meter(Math.max(job.seconds / end, 0.001), tone(job.status), job.start / end),
       duration(job.seconds),
       run.command === 'run' && job.status === 'written' && number(job.rows?.written ?? 0),

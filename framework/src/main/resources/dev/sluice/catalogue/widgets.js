@@ -68,5 +68,6 @@ function tally(run) {
   return h('span.badges', ['failed', 'blocked', 'skipped', 'written', 'unchanged'].map(status => {
     const jobs = run.jobs.filter(job => job.status === status).length;
     return jobs > 0 && badge(status, `${number(jobs)} ${status}`);
-  }), run.jobs.some(hasAnomaly) && badge('anomaly', 'anomaly'));
+  }), run.jobs.some(hasAnomaly) && badge('anomaly', 'anomaly'),
+  run.jobs.some(job => job.undone) && badge('unchanged', 'rolled back'));
 }
