@@ -64,6 +64,10 @@ public final class Commands {
     if (arguments.one("command").orElseThrow().equals("init")) {
       return InitCommand.execute(arguments, out);
     }
+    if (arguments.one("command").orElseThrow().equals("completion")) {
+      out.println(Completion.script(arguments.one("shell").orElseThrow()));
+      return ExitCode.OK;
+    }
     if (arguments.one("command").orElseThrow().equals("test")) {
       return TestCommand.execute(arguments, out, err);
     }

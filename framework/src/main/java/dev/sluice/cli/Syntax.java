@@ -57,11 +57,12 @@ final class Syntax {
     return Optional.of(result._1().get());
   }
 
-  private static OParser<BoxedUnit, Arguments> parser() {
+  /** A value's label also tells the shell what to complete; completion.sh lists those it knows. */
+  static OParser<BoxedUnit, Arguments> parser() {
     List<OParser<?, Arguments>> parts =
         new ArrayList<>(
             List.of(
-                BUILDER.head(Seqs.of(List.of("sluice", version()))),
+                BUILDER.head(Seqs.of(List.of("sluice", resource("version.txt")))),
                 value("project", "PATH", "a folder or a zip, on any file system (default: .)")
                     .abbr("p"),
                 value("env", "NAME", "lay environments.NAME over sluice.conf"),
@@ -105,7 +106,7 @@ final class Syntax {
             "Run one SELECT on what is committed.",
             List.of(
                 argument("sql", "SQL", "the query"),
-                value("format", "FORMAT", "table (default), csv or json"),
+                value("format", "table|csv|json", "how to print the rows (default: table)"),
                 value("as-of", "RUN", "read the tables as they were after that run"),
                 value("now", "TIME", "what the clock shows"))));
   }
@@ -184,8 +185,12 @@ final class Syntax {
             "generate",
             "Write the definitions with which a scheduler runs the project.",
             List.of(
-                argument("scheduler", "SCHEDULER", "airflow or oozie"),
-                value("out", "DIR", "the folder to write to"))));
+                argument("scheduler", "airflow|oozie", "the scheduler"),
+                value("out", "DIR", "the folder to write to"))),
+        command(
+            "completion",
+            "Print the script with which a shell completes these commands.",
+            List.of(argument("shell", String.join("|", Completion.SHELLS), "the shell"))));
   }
 
   private static List<OParser<?, Arguments>> selectors() {
@@ -262,8 +267,8 @@ final class Syntax {
         .action((unit, arguments) -> arguments.with(name, ""));
   }
 
-  private static String version() {
-    try (InputStream in = requireNonNull(Syntax.class.getResourceAsStream("version.txt"))) {
+  static String resource(String name) {
+    try (InputStream in = requireNonNull(Syntax.class.getResourceAsStream(name))) {
       return new String(in.readAllBytes(), UTF_8).strip();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
