@@ -1,19 +1,19 @@
 package dev.sluice.cli;
 
-import dev.sluice.read.HadoopSettings;
-import java.io.IOException;
 import dev.sluice.project.InvalidProjectException;
+import dev.sluice.project.ProjectHome;
+import dev.sluice.project.ProjectReader;
+import dev.sluice.read.HadoopSettings;
+import dev.sluice.scaffold.ProjectFolder;
+import dev.sluice.scaffold.Proposal;
+import dev.sluice.scaffold.Starter;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.io.PrintStream;
-import dev.sluice.scaffold.ProjectFolder;
-import dev.sluice.project.ProjectHome;
-import dev.sluice.project.ProjectReader;
-import dev.sluice.scaffold.Proposal;
-import dev.sluice.scaffold.Starter;
-import java.nio.file.Path;
 
 /** The {@code init} command. */
 final class InitCommand {
@@ -26,7 +26,8 @@ final class InitCommand {
           "init writes to the folder of this machine that follows it, as in: sluice init shop");
     }
     Path folder = Path.of(name);
-    Optional<Proposal> proposal = arguments.one("from").map(from -> propose(folder, from, arguments));
+    Optional<Proposal> proposal =
+        arguments.one("from").map(from -> propose(folder, from, arguments));
     if (proposal.isEmpty() && arguments.has("set")) {
       throw new InvalidProjectException("--set goes with --from.");
     } else if (proposal.isEmpty() && ProjectReader.isProject(folder)) {
@@ -43,7 +44,9 @@ final class InitCommand {
     out.println("  sluice run" + project);
     out.println("  sluice query" + project + " \"select * from " + table + " limit 10\"");
     out.println(
-        proposal.isEmpty() ? "  sluice test" + project : "  sluice profile" + project + " " + table);
+        proposal.isEmpty()
+            ? "  sluice test" + project
+            : "  sluice profile" + project + " " + table);
     return ExitCode.OK;
   }
 

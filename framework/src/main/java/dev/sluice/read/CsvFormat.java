@@ -36,6 +36,13 @@ public final class CsvFormat implements FileFormat {
   private final List<String> nulls;
   private final @Nullable DecimalMark decimalMark;
 
+  /**
+   * The row that a file's shape shows to be its header.
+   *
+   * @param line the number of lines before it, besides those that the source skips
+   */
+  public record Heading(int line, List<String> names) {}
+
   CsvFormat(Section source) {
     this.text = RawText.read(source);
     this.separators =
@@ -126,6 +133,11 @@ public final class CsvFormat implements FileFormat {
   public StructType columns(Split split, Configuration hadoop) throws IOException {
     return FileFormat.textColumns(
         header(split.file(), Field.root(), hadoop).map(CsvHeader::names).orElse(List.of()));
+  }
+
+  /** Nothing if the file has no row. */
+  public Optional<Heading> heading(RawFile file, Configuration hadoop) throws IOException {
+    return header(file, Field.root(), hadoop).map(row -> new Heading(row.line(), row.names()));
   }
 
   /** How quotes run through a split that is not a whole file. */

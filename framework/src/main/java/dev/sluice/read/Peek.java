@@ -1,9 +1,9 @@
 package dev.sluice.read;
 
-import org.apache.hadoop.conf.Configuration;
+import dev.sluice.plan.RawFile;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.sluice.plan.RawFile;
+import org.apache.hadoop.conf.Configuration;
 
 /** What a file shows of itself before its format is known. */
 public final class Peek {

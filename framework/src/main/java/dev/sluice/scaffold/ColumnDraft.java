@@ -1,9 +1,10 @@
 package dev.sluice.scaffold;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /**
  * A column of the proposed job.
@@ -17,9 +18,10 @@ record ColumnDraft(
     SafeNames names = new SafeNames();
     List<ColumnDraft> columns = new ArrayList<>();
     for (SampledField field : sample.fields()) {
-      for (Shape.Leaf leaf : field.shape().leaves(sample.partial())) {
+      for (FieldShape.Leaf leaf : field.shape().leaves(sample.partial())) {
         // What one record may leave out, a whole file may.
-        boolean omitted = (omitsNulls || !leaf.below().isEmpty()) && leaf.given() < sample.records();
+        boolean omitted =
+            (omitsNulls || !leaf.below().isEmpty()) && leaf.given() < sample.records();
         columns.add(
             new ColumnDraft(
                 names.column(field.spellings().get(0) + " " + String.join(" ", leaf.below())),

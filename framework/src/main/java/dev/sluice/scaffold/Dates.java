@@ -1,14 +1,14 @@
 package dev.sluice.scaffold;
 
-import java.util.regex.Pattern;
-import dev.sluice.transform.CastTrial;
 import dev.sluice.read.Cell;
-import org.apache.spark.sql.types.DataTypes;
+import dev.sluice.transform.CastTrial;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataTypes;
 
 /** Whether the values of a field are dates or times, and in which order they give day and month. */
 final class Dates {

@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 
 /** Spells text so that HOCON reads it back as that text. */
 public final class Hocon {
-  private static final Pattern PLAIN = Pattern.compile("(?!true|false|null)[A-Za-z][\\w-]*");
+  private static final Pattern PLAIN =
+      Pattern.compile("(?!true|false|null)[A-Za-z][\\w-]*|[1-9]\\d{0,8}");
 
   private Hocon() {}
 

@@ -65,7 +65,8 @@ record JobDraft(String name, Sample sample, List<ColumnDraft> columns) {
   /** The column that is named as this table's own identifier, or else a first one named as any. */
   private Optional<ColumnDraft> identifier() {
     return Stream.concat(columns.stream().filter(this::isOwnIdentifier), columns.stream().limit(1))
-        .filter(column -> column.below().isEmpty() && (column.has("bigint") || column.has("string")))
+        .filter(
+            column -> column.below().isEmpty() && (column.has("bigint") || column.has("string")))
         .filter(column -> sample.records() > 0 && column.field().identifies(sample.records()))
         .findFirst();
   }

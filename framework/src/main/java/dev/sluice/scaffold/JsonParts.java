@@ -1,11 +1,11 @@
 package dev.sluice.scaffold;
 
-import java.util.ArrayList;
-import dev.sluice.read.Cell;
-import java.io.IOException;
-import dev.sluice.read.JsonFields;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.sluice.read.Cell;
+import dev.sluice.read.JsonFields;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

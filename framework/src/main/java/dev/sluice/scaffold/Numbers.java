@@ -1,21 +1,26 @@
 package dev.sluice.scaffold;
 
-import dev.sluice.transform.CastTrial;
-import dev.sluice.read.Cell;
-import org.apache.spark.sql.types.DataTypes;
 import dev.sluice.project.DecimalMark;
-import org.apache.spark.sql.types.DecimalType;
+import dev.sluice.read.Cell;
+import dev.sluice.transform.CastTrial;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+
 /** Whether the values of a field are numbers, and of what size. */
 final class Numbers {
   /** Longer runs of digits in text are card or account numbers rather than amounts. */
   private static final int LONGEST_IN_TEXT = 15;
 
   private static final int LONG_DIGITS = 18;
-  private static final int DOUBLE_DIGITS = 17;
+
+  /** A double keeps any number of this many digits, and some of up to two more. */
+  private static final int DOUBLE_DIGITS = 15;
 
   /** More decimals than this are the noise of floating-point arithmetic. */
   private static final int MOST_DECIMALS = 9;
@@ -39,7 +44,7 @@ final class Numbers {
     private final CastTrial trial;
     private int whole;
     private int decimals;
-    private int significant;
+    private boolean fitsDouble = true;
 
     Reading(DecimalMark mark) {
       this.mark = mark == DecimalMark.POINT ? '.' : ',';
@@ -52,7 +57,21 @@ final class Numbers {
       int before = digits(place < 0 ? numeral : numeral.substring(0, place));
       whole = Math.max(whole, before);
       decimals = Math.max(decimals, digits(numeral) - before);
-      significant = Math.max(significant, digits(StringUtils.stripStart(numeral, "-0.,")));
+      int significant = digits(StringUtils.strip(numeral, "-0.,"));
+      fitsDouble &=
+          significant <= DOUBLE_DIGITS
+              || (significant <= DOUBLE_DIGITS + 2 && survivesDouble(cell, significant));
+    }
+
+    private boolean survivesDouble(Cell cell, int significant) {
+      try {
+        BigDecimal exact = new BigDecimal(cell.toString().strip().replace(mark, '.'));
+        BigDecimal kept = new BigDecimal(exact.doubleValue(), new MathContext(significant));
+        return kept.compareTo(exact) == 0;
+      } catch (NumberFormatException e) {
+        // Grouped digits are not how a program prints a double.
+        return false;
+      }
     }
   }
 
@@ -129,7 +148,7 @@ final class Numbers {
 
   private Optional<String> type(Reading reading, boolean fractionsLikely) {
     if (floating || reading.decimals > MOST_DECIMALS) {
-      if (reading.significant <= DOUBLE_DIGITS) {
+      if (reading.fitsDouble) {
         return Optional.of("double");
       }
     } else if (reading.decimals == 0 && !fractionsLikely && reading.whole <= LONG_DIGITS) {

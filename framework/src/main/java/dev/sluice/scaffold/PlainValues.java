@@ -1,13 +1,14 @@
 package dev.sluice.scaffold;
 
-import dev.sluice.transform.CastTrial;
-import dev.sluice.read.Cell;
-import org.apache.spark.sql.types.DataTypes;
 import dev.sluice.project.DecimalMark;
+import dev.sluice.read.Cell;
+import dev.sluice.transform.CastTrial;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.types.DataTypes;
+
 /** Gathers what the values of a field that are no object or array say about its type. */
 final class PlainValues {
   /** Digits under such a name may have a leading zero or a letter in the next file. */
@@ -51,10 +52,21 @@ final class PlainValues {
     if (promising && !numbers.possible() && !dates.possible()) {
       obstacle = cell.quoted();
     }
-    booleans = booleans && !(typed && cell.kind() == Cell.Kind.TEXT) && cell.toString().strip().matches("(?i)true|false");
+    booleans =
+        booleans
+            && !(typed && cell.kind() == Cell.Kind.TEXT)
+            && cell.toString().strip().matches("(?i)true|false");
     onlyDigits = onlyDigits && StringUtils.isNumeric(cell.toString().strip());
     chosenAsText |= typed && cell.kind() != Cell.Kind.NUMBER;
     count++;
+  }
+
+  boolean mayBeDates() {
+    return dates.possible();
+  }
+
+  boolean mayBeNumbersOrBooleans() {
+    return numbers.possible() || booleans;
   }
 
   long count() {
@@ -81,6 +93,9 @@ final class PlainValues {
     return numbers
         .typing(partial && MEASURE.matcher(name).matches())
         .or(dates::typing)
-        .orElse(obstacle.isEmpty() ? Typing.TEXT : Typing.text(obstacle + " is unlike the values before it"));
+        .orElse(
+            obstacle.isEmpty()
+                ? Typing.TEXT
+                : Typing.text(obstacle + " is unlike the values before it"));
   }
 }

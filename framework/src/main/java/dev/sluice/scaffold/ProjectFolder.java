@@ -1,17 +1,17 @@
 package dev.sluice.scaffold;
 
-import java.util.ArrayList;
-import java.io.IOException;
 import dev.sluice.project.InvalidProjectException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.StandardOpenOption;
 import java.util.stream.Stream;
-import java.nio.file.Path;
-import java.nio.file.Files;
 
 /** The folder that a project is written to. Nothing in it is ever overwritten. */
 public record ProjectFolder(Path path) {
@@ -59,7 +59,8 @@ public record ProjectFolder(Path path) {
     }
     if (obstacle.isPresent()) {
       throw new InvalidProjectException(
-          obstacle.get() + " exists, and init overwrites nothing. Move it, or name another folder.");
+          obstacle.get()
+              + " exists, and init overwrites nothing. Move it, or name another folder.");
     }
   }
 

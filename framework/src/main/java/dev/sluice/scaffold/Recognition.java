@@ -1,22 +1,23 @@
 package dev.sluice.scaffold;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.plan.RawFile;
+import dev.sluice.read.Formats;
+import dev.sluice.read.Peek;
+import dev.sluice.read.Records;
+import dev.sluice.read.UnreadableInput;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.apache.hadoop.conf.Configuration;
-import dev.sluice.read.Formats;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import dev.sluice.read.Peek;
-import dev.sluice.plan.RawFile;
-import dev.sluice.read.Records;
 import java.util.stream.Stream;
-import dev.sluice.read.UnreadableInput;
 import org.apache.commons.lang3.StringUtils;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.hadoop.conf.Configuration;
 
 /** Tells the format of a file from its name, or else from its start. */
 final class Recognition {

@@ -1,10 +1,10 @@
 package dev.sluice.scaffold;
 
+import java.text.Normalizer;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.text.Normalizer;
 
 /** Makes names that SQL takes without quotes, and that differ from each other. */
 final class SafeNames {
@@ -47,7 +47,11 @@ final class SafeNames {
 
   /** A column's name that no earlier one has. */
   String column(String text) {
-    String stem = words(text).isEmpty() ? "col_" + (taken.size() + 1) : of(text, "col");
+    return take(words(text).isEmpty() ? "col_" + (taken.size() + 1) : of(text, "col"), taken);
+  }
+
+  /** Adds a name to those taken, with a number if it is among them. */
+  static String take(String stem, Set<String> taken) {
     String name = stem;
     for (int i = 2; !taken.add(name); i++) {
       name = stem + "_" + i;

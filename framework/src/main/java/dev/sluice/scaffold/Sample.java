@@ -1,29 +1,29 @@
 package dev.sluice.scaffold;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import dev.sluice.plan.RawFile;
+import dev.sluice.project.FieldPath;
 import dev.sluice.read.Cell;
 import dev.sluice.read.Columns;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import dev.sluice.read.Field;
-import dev.sluice.project.FieldPath;
 import dev.sluice.read.FileFormat;
-import java.util.HashSet;
+import dev.sluice.read.Records;
+import dev.sluice.read.Split;
+import dev.sluice.read.UnreadableInput;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.plan.RawFile;
-import dev.sluice.read.Records;
 import java.util.Set;
-import dev.sluice.read.Split;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import dev.sluice.read.UnreadableInput;
-import java.util.stream.IntStream;
 
 /** Reads the start of a source's files, as a run reads them, and keeps what it learns. */
 final class Sample {
@@ -150,12 +150,13 @@ final class Sample {
     boolean typed = !folderFields.contains(name) && (source.hasSchema() || source.is("json"));
     return new SampledField(
         name,
-        new Shape(name, new Shape.Traits(source.is("xml"), typed, format.decimalMark()), type));
+        new FieldShape(
+            name, new FieldShape.Traits(source.is("xml"), typed, format.decimalMark()), type));
   }
 
   private void read(RawFile file) throws IOException {
     Field root = Field.root();
-    DataType everything = Shape.everything();
+    DataType everything = FieldShape.everything();
     List<List<Cell>> cells =
         fields.stream()
             .map(

@@ -1,13 +1,13 @@
 package dev.sluice.scaffold;
 
-import java.util.ArrayList;
+import dev.sluice.plan.RawFile;
 import dev.sluice.read.Cell;
 import dev.sluice.read.Field;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.regex.Pattern;
-import dev.sluice.plan.RawFile;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** A top-level field of the sample. Files may spell its name in different ways. */
 final class SampledField {
@@ -15,12 +15,13 @@ final class SampledField {
 
   private final List<String> spellings = new ArrayList<>();
   private final Set<RawFile> files = new HashSet<>();
-  private final Shape shape;
+  private final FieldShape shape;
   private final Set<String> distinct = new HashSet<>();
   private final boolean mayIdentify;
   private long values;
+  private boolean repeats;
 
-  SampledField(String name, Shape shape) {
+  SampledField(String name, FieldShape shape) {
     this.shape = shape;
     this.mayIdentify = IDENTIFIER.matcher(SafeNames.words(name)).matches();
   }
@@ -42,7 +43,7 @@ final class SampledField {
     shape.add(cell, commasLikely);
     if (mayIdentify && !cell.isBlank()) {
       values++;
-      distinct.add(cell.toString().strip());
+      repeats = repeats || !distinct.add(cell.toString().strip());
     }
   }
 
@@ -54,7 +55,7 @@ final class SampledField {
     return files;
   }
 
-  Shape shape() {
+  FieldShape shape() {
     return shape;
   }
 
@@ -64,6 +65,6 @@ final class SampledField {
   }
 
   boolean repeats() {
-    return distinct.size() < values;
+    return repeats;
   }
 }

@@ -1,31 +1,32 @@
 package dev.sluice.scaffold;
 
+import static java.util.stream.Collectors.joining;
+
+import com.typesafe.config.ConfigFactory;
+import dev.sluice.plan.RawFile;
+import dev.sluice.project.InvalidProjectException;
+import dev.sluice.project.Origin;
+import dev.sluice.project.Problems;
+import dev.sluice.project.Section;
+import dev.sluice.project.Source;
+import dev.sluice.read.FileFormat;
+import dev.sluice.read.Formats;
+import dev.sluice.read.SourceFiles;
+import dev.sluice.read.UnreadableInput;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import org.apache.hadoop.conf.Configuration;
-import dev.sluice.read.FileFormat;
-import dev.sluice.read.Formats;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.io.IOException;
-import dev.sluice.project.InvalidProjectException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.project.Origin;
-import dev.sluice.project.Problems;
-import dev.sluice.plan.RawFile;
-import dev.sluice.project.Section;
-import dev.sluice.project.Source;
-import dev.sluice.read.SourceFiles;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import dev.sluice.read.UnreadableInput;
-import static java.util.stream.Collectors.joining;
-import com.typesafe.config.ConfigFactory;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 
 /**
  * A source that reads the files at a path.
@@ -55,7 +56,7 @@ record SourceDraft(Map<String, List<String>> settings, List<RawFile> files, List
     if (draft.is("xml") && !given.containsKey("row-tag")) {
       RawFile largest = Collections.max(draft.files, Comparator.comparingLong(RawFile::size));
       return RowTag.in(recognition.start(largest))
-          .map(tag -> draft.with("row-tag", tag))
+          .map(tag -> draft.with("row-tag", List.of(tag)))
           .orElse(draft);
     }
     return draft;
@@ -76,7 +77,8 @@ record SourceDraft(Map<String, List<String>> settings, List<RawFile> files, List
       List<RawFile> all, Map<String, List<String>> given, Recognition recognition) {
     Map<String, List<RawFile>> groups = new TreeMap<>();
     all.forEach(
-        file -> groups.computeIfAbsent(recognition.format(file), key -> new ArrayList<>()).add(file));
+        file ->
+            groups.computeIfAbsent(recognition.format(file), key -> new ArrayList<>()).add(file));
     Map.Entry<String, List<RawFile>> chosen =
         groups.entrySet().stream()
             .filter(group -> !group.getKey().equals(Recognition.UNKNOWN))
@@ -89,7 +91,8 @@ record SourceDraft(Map<String, List<String>> settings, List<RawFile> files, List
                 () ->
                     new UnreadableInput(
                         all.get(0),
-                        "its format is none of " + String.join(", ", new TreeSet<>(Formats.FILES))));
+                        "its format is none of "
+                            + String.join(", ", new TreeSet<>(Formats.FILES))));
     List<RawFile> others =
         groups.entrySet().stream()
             .filter(group -> !group.getKey().equals(chosen.getKey()))
@@ -102,7 +105,8 @@ record SourceDraft(Map<String, List<String>> settings, List<RawFile> files, List
       settings.put(
           "exclude",
           Stream.concat(
-                  given.getOrDefault("exclude", List.of()).stream(), globs(others, chosen.getValue()))
+                  given.getOrDefault("exclude", List.of()).stream(),
+                  globs(others, chosen.getValue()))
               .distinct()
               .toList());
     }
@@ -119,14 +123,15 @@ record SourceDraft(Map<String, List<String>> settings, List<RawFile> files, List
               boolean whole =
                   unused.computeIfAbsent(
                       ending,
-                      key -> data.stream().noneMatch(kept -> (kept.path() + "/").contains(key + "/")));
+                      key ->
+                          data.stream().noneMatch(kept -> (kept.path() + "/").contains(key + "/")));
               return whole ? "*" + ending : file.path().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
             });
   }
 
-  SourceDraft with(String key, String value) {
+  SourceDraft with(String key, List<String> values) {
     Map<String, List<String>> more = new LinkedHashMap<>(settings);
-    more.put(key, List.of(value));
+    more.put(key, values);
     return new SourceDraft(more, files, leftOut);
   }
 

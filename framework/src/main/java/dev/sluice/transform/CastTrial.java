@@ -1,12 +1,12 @@
 package dev.sluice.transform;
 
-import dev.sluice.read.Cell;
-import org.apache.spark.sql.types.DataType;
 import dev.sluice.project.DecimalMark;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.sluice.read.Cell;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Tries a staging job's cast on one value after another, until one would be rejected. */
 public final class CastTrial {

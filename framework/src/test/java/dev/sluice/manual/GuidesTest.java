@@ -1,12 +1,13 @@
 package dev.sluice.manual;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.ValueSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GuidesTest {
   @ParameterizedTest
@@ -14,7 +15,8 @@ class GuidesTest {
   void showsWhatItsCommandsPrint(String name, @TempDir Path folder) throws IOException {
     String page = Manual.read(Manual.ROOT.resolve("docs").resolve(name));
     String followed = new Walkthrough(folder).follow(page);
-    Path copy = Files.writeString(Files.createDirectories(Path.of("target")).resolve(name), followed);
+    Path copy =
+        Files.writeString(Files.createDirectories(Path.of("target")).resolve(name), followed);
 
     assertThat(page).contains("```console\n$ sluice ");
     assertThat(steady(followed))

@@ -1,12 +1,12 @@
 package dev.sluice.manual;
 
 import java.io.IOException;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The pages of the manual. Tests run in their module's folder. */
 final class Manual {

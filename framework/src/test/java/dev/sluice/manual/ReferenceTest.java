@@ -1,23 +1,24 @@
 package dev.sluice.manual;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import dev.sluice.cli.ExitCode;
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.Outcome;
+import dev.sluice.cli.ExitCode;
 import dev.sluice.project.Section;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.TreeSet;
 import dev.sluice.project.Vocabulary;
 import dev.sluice.run.Workspace;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** Whatever a user may type is in the reference. The lists come from the code. */
 class ReferenceTest {
@@ -52,7 +53,9 @@ class ReferenceTest {
         .isEmpty();
   }
 
-  /** A key is valid because a reader asks a Section for it: itself, by a constant or by a method. */
+  /**
+   * A key is valid because a reader asks a Section for it: itself, by a constant or by a method.
+   */
   @Test
   void hasEveryKey() {
     String getter =

@@ -1,15 +1,16 @@
 package dev.sluice.manual;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.Outcome;
 import dev.sluice.cli.ExitCode;
 import java.io.IOException;
-import java.util.List;
-import java.util.regex.Matcher;
-import dev.sluice.Outcome;
-import java.util.regex.Pattern;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Follows a page as its reader would. The commands of a {@code console} block are run. Any other
@@ -19,7 +20,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 final class Walkthrough {
   private static final Pattern BLOCK =
       Pattern.compile(
-          "(?ms)(?:(?<verb>\\w+)\\s`(?<path>[^`\\n]+)`:\\n\\n)?^```(?<kind>\\w+)\\n(?<body>.*?)^```$");
+          "(?ms)(?:(?<verb>\\w+)\\s`(?<path>[^`\\n"
+              + "]+)`:\\n"
+              + "\\n"
+              + ")?^```(?<kind>\\w+)\\n"
+              + "(?<body>.*?)^```$");
 
   private Path folder;
   private ExitCode last = ExitCode.OK;

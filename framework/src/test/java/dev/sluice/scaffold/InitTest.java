@@ -1,23 +1,24 @@
 package dev.sluice.scaffold;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sluice.cli.ExitCode;
-import java.util.zip.GZIPOutputStream;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.Outcome;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.sluice.ProjectTestBase;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.Outcome;
+import dev.sluice.ProjectTestBase;
+import dev.sluice.cli.ExitCode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The example that a bare {@code init} writes is run by the test of the tutorial. */
 class InitTest extends ProjectTestBase {
@@ -54,6 +55,8 @@ class InitTest extends ProjectTestBase {
           , # n # 40.7672726 # type = "decimal(27,13)" }
           , # n # 0.30000000000000004~1.5E-9 # type = double }
           , # n # 0.12345678901234567890123456789012345 # { name = n }
+          , # n # 9007199.2547409931 # type = "decimal(30,16)" }
+          , # j # "{""a"":1}"~null # { name = j_a, field = "j.a", type = bigint, optional = true }
           , # n # "1,234.50" # type = "decimal(18,4)", decimal-mark = "." }
           , # n # "1,234" # { name = n }
           , # n # "1,2" # { name = n }
@@ -98,8 +101,9 @@ class InitTest extends ProjectTestBase {
         .file("in/events/README.md", "Events of the shop")
         .file(
             "in/feed.xml",
-            "<feed><title>t</title><item id='1'><price unit='EUR'>1.5</price><tag>a</tag><tag>b</tag>"
-                + "</item><item id='2'><price>2</price><tag>c</tag></item></feed>");
+            "<feed><title>t</title><item id='1'><price"
+                + " unit='EUR'>1.5</price><tag>a</tag><tag>b</tag></item><item"
+                + " id='2'><price>2</price><tag>c</tag></item></feed>");
     project
         .spark()
         .sql(
@@ -109,7 +113,11 @@ class InitTest extends ProjectTestBase {
         .parquet(project.path("in/typed").toString());
 
     assertThat(init("in/2024 Q1 (${x}).csv.gz").expect(ExitCode.OK).out())
-        .contains("1 more cannot be read", "line 6 has 9 cells", "sluice run -p ");
+        .contains(
+            "above the header are not read: 2",
+            "1 more cannot be read",
+            "line 6 has 9 cells",
+            "sluice run -p ");
     assertThat(init("in/events").expect(ExitCode.OK).out()).contains("other formats: README.md");
     init("in/*.xml").expect(ExitCode.OK);
     init("in/typed").expect(ExitCode.OK);
@@ -121,7 +129,10 @@ class InitTest extends ProjectTestBase {
     assertThat(
             project.query(
                 Stream.of("data_2024_q1_x", "events", "in", "typed")
-                    .map(table -> "select translate(to_json(struct(*)), '\",', \"' \") from staged." + table)
+                    .map(
+                        table ->
+                            "select translate(to_json(struct(*)), '\",', \"' \") from staged."
+                                + table)
                     .collect(Collectors.joining(" union all "))))
         .containsExactlyInAnyOrder(
             "{'id':1 'grosse_m2':1234.5000 'grosse_m2_2':'a' 'home_a_b':'b' 'col_null':'c'"
@@ -177,8 +188,17 @@ class InitTest extends ProjectTestBase {
         .file("years.csv", "country,1960,1961\nSE,1,2\n")
         .file("app.log", "2024-03-01 10:00:00,123 up\n2024-03-01 10:00:01,456 down\n");
     assertThat(job("bare.csv", "bare")).contains("the 2 records");
-    assertThat(job("years.csv", "years")).contains("{ name = col_1960, field = \"1960\"");
+    assertThat(job("years.csv", "years")).contains("{ name = col_1960, field = 1960,");
     assertThat(job("app.log", "app")).contains("the 2 records", "{ name = value }");
+  }
+
+  @Test
+  void namesColumnsByPlaceWhereTheHeaderRepeatsAName() throws IOException {
+    project.file("twice.csv", "Title\nn,,n\n1,x,2\n3,y,4\n").file("bare.csv", "1,1,a\n2,3,b\n");
+    assertThat(job("twice.csv", "twice"))
+        .contains("the 2 records", "{ name = n_2, type = bigint }");
+    assertThat(read("raw/twice.conf")).contains("skip-rows = 2\nheader = [n, col_2, n_2]");
+    assertThat(job("bare.csv", "bare")).contains("the 2 records");
   }
 
   @Test
@@ -209,7 +229,8 @@ class InitTest extends ProjectTestBase {
             "none", "There is no file with data",
             "*", "within its own source")
         .forEach(
-            (from, reason) -> assertThat(init(from).expect(ExitCode.INVALID).err()).contains(reason));
+            (from, reason) ->
+                assertThat(init(from).expect(ExitCode.INVALID).err()).contains(reason));
     assertThat(Outcome.of("init", project.path("").toString()).expect(ExitCode.INVALID).err())
         .contains("is a project already");
     assertThat(Outcome.of("init", project.path("a.csv").toString()).expect(ExitCode.INVALID).err())

@@ -1,27 +1,28 @@
 package dev.sluice.scaffold;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.types.BinaryType;
-import dev.sluice.transform.CastTrial;
-import dev.sluice.read.Cell;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.project.DecimalMark;
+import dev.sluice.read.Cell;
 import dev.sluice.read.Field;
-import org.apache.spark.sql.types.IntegralType;
+import dev.sluice.transform.CastTrial;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers what the values of one field are: plain ones, objects with members, or arrays. */
-final class Shape {
+final class FieldShape {
   /** Beyond these, keys are taken to be data, and the object stays JSON text. */
   private static final int MOST_MEMBERS = 200;
 
@@ -34,12 +35,13 @@ final class Shape {
   private final CastTrial statedTrial;
   private final int depth;
   private final PlainValues plain;
-  private final Map<String, Shape> members = new LinkedHashMap<>();
-  private @Nullable Shape elements;
+  private final Map<String, FieldShape> members = new LinkedHashMap<>();
+  private @Nullable FieldShape elements;
   private long given;
   private long objects;
   private long arrays;
   private long bare;
+  private long nullPayloads;
   private boolean keysAreData;
   private boolean repeated;
 
@@ -59,11 +61,11 @@ final class Shape {
   record Leaf(List<String> below, Typing typing, long given) {}
 
   /** A top-level field, with the type that its files state: text where they state none. */
-  Shape(String name, Traits traits, DataType stated) {
+  FieldShape(String name, Traits traits, DataType stated) {
     this(name, traits, stated, 0);
   }
 
-  private Shape(String name, Traits traits, DataType stated, int depth) {
+  private FieldShape(String name, Traits traits, DataType stated, int depth) {
     this.name = name;
     this.traits = traits;
     this.stated = stated;
@@ -102,6 +104,7 @@ final class Shape {
     JsonParts parts = JsonParts.of(cell).orElse(null);
     if (parts == null) {
       bare++;
+      nullPayloads += cell.is("null") ? 1 : 0;
       plain.add(cell, traits.typed(), commasLikely);
     } else if (!parts.isArray()) {
       objects++;
@@ -112,7 +115,7 @@ final class Shape {
       parts.elements().forEach(element -> take(element, commasLikely));
     } else {
       arrays++;
-      Shape inner = elements == null ? child(name, DataTypes.StringType) : elements;
+      FieldShape inner = elements == null ? child(name, DataTypes.StringType) : elements;
       elements = inner;
       if (depth < DEEPEST) {
         parts.elements().forEach(element -> inner.add(element, commasLikely));
@@ -135,8 +138,9 @@ final class Shape {
     }
   }
 
-  private Shape child(String key, DataType type) {
-    return new Shape(key, new Traits(traits.xml(), !traits.xml(), traits.mark()), type, depth + 1);
+  private FieldShape child(String key, DataType type) {
+    return new FieldShape(
+        key, new Traits(traits.xml(), !traits.xml(), traits.mark()), type, depth + 1);
   }
 
   /** Text and bytes may hold more than their type says, and a struct gives several columns. */
@@ -146,9 +150,9 @@ final class Shape {
         || stated instanceof StructType);
   }
 
-  /** Whether every value is an object whose members can be named. */
-  private boolean isRecord() {
-    return !members.isEmpty() && !keysAreData && arrays == 0 && bare == 0;
+  /** Whether there are objects whose members can be named, and no arrays among them. */
+  private boolean hasMembers() {
+    return !members.isEmpty() && !keysAreData && arrays == 0;
   }
 
   /**
@@ -158,8 +162,8 @@ final class Shape {
    */
   List<Leaf> leaves(boolean partial) {
     List<Leaf> leaves = new ArrayList<>();
-    boolean opened = traits.xml() ? !members.isEmpty() && !keysAreData && !repeated : isRecord();
-    if (!opened || plain.count() > 0) {
+    boolean opened = hasMembers() && (traits.xml() ? !repeated : bare == nullPayloads);
+    if (!opened || (traits.xml() && plain.count() > 0)) {
       leaves.add(new Leaf(List.of(), opened ? plain.typing(partial) : typing(partial), given));
     }
     if (opened) {
@@ -179,7 +183,7 @@ final class Shape {
       return statedTrial.holds()
           ? Typing.of(spelled(stated))
           : Typing.text("its values do not fit a column of type " + stated.simpleString());
-    } else if (stated instanceof BinaryType && objects + arrays == 0) {
+    } else if (stated instanceof BinaryType && (bare > 0 || objects + arrays == 0)) {
       return Typing.of("binary");
     }
     Typing one = single(partial);
@@ -191,7 +195,7 @@ final class Shape {
       return plain.typing(partial);
     } else if (elements != null && objects + bare == 0) {
       return Typing.of("array<" + elements.typing(partial).inner() + ">");
-    } else if (isRecord() && hasPlainNames()) {
+    } else if (hasMembers() && bare == 0 && hasPlainNames()) {
       Map<String, Typing> fields = new LinkedHashMap<>();
       members.forEach((key, member) -> fields.put(key, member.typing(partial)));
       if (plain.count() > 0) {
