@@ -54,7 +54,8 @@ final class Jinja extends JinjavaInterpreter {
   }
 
   Jinja(Origin file, Context scope, Function<Node, Optional<Origin>> macroPlaces) {
-    super(JINJAVA, scope, JINJAVA.getGlobalConfig());
+    // What a file sets or defines stays in a scope of its own.
+    super(JINJAVA, new Context(scope), JINJAVA.getGlobalConfig());
     this.file = file;
     this.macroPlaces = macroPlaces;
   }
@@ -152,10 +153,14 @@ final class Jinja extends JinjavaInterpreter {
   @Override
   public @Nullable Object retraceVariable(String name, int line, int position) {
     variablesRead.add(name);
+    Optional<Context> home =
+        scopes().filter(scope -> scope.getScope().containsKey(name)).findFirst();
+    if (home.isPresent() && home.get().getScope().get(name) == null) {
+      // Jinjava would go on to an outer variable of that name.
+      return null;
+    }
     Object value = super.retraceVariable(name, line, position);
-    if (value == null
-        && !name.equalsIgnoreCase("none")
-        && scopes().noneMatch(scope -> scope.getScope().containsKey(name))) {
+    if (value == null && !name.equalsIgnoreCase("none") && home.isEmpty()) {
       undefined(
           "variable",
           name,
@@ -215,7 +220,7 @@ final class Jinja extends JinjavaInterpreter {
     return value;
   }
 
-  private @Nullable Object evaluate(String expression, int line) {
+  @Nullable Object evaluate(String expression, int line) {
     return super.resolveELExpression(TRAILING_COMMA.matcher(expression).replaceAll("$1"), line);
   }
 

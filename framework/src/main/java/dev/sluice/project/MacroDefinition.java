@@ -44,12 +44,15 @@ final class MacroDefinition extends MacroTag {
       String[] parts = argument.split("=", 2);
       defaults.put(
           parts[0].strip(),
-          parts.length == 1 ? null : jinja.resolveELExpression(parts[1], tag.getLineNumber()));
+          parts.length == 1 ? null : new Default(parts[1]));
     }
     MacroFunction plain = constructMacroFunction(tag, jinja, signature.group(1), defaults);
     jinja.getContext().addGlobalMacro(new Macro(plain));
     return "";
   }
+
+  /** It is evaluated in each call, where it may read the arguments before it. */
+  private record Default(String expression) {}
 
   private static final class Macro extends MacroFunction {
     Macro(MacroFunction plain) {
@@ -59,12 +62,19 @@ final class MacroDefinition extends MacroTag {
     @Override
     public @Nullable Object doEvaluate(
         Map<String, Object> declared, Map<String, Object> named, List<Object> more) {
+      Jinja jinja = (Jinja) JinjavaInterpreter.getCurrent();
       // Jinjava hands undeclared arguments to kwargs, whether or not the macro reads those.
       if (!named.isEmpty() && !reconstructImage().contains("kwargs")) {
-        throw ((Jinja) JinjavaInterpreter.getCurrent())
+        throw jinja
             .fail(Spelling.unknown("argument", named.keySet().iterator().next(), getArguments()));
       }
-      try {
+      try (var scope = jinja.enterScope()) {
+        for (Map.Entry<String, Object> argument : declared.entrySet()) {
+          if (argument.getValue() instanceof Default fallback) {
+            argument.setValue(jinja.evaluate(fallback.expression(), definitionLineNumber));
+          }
+          jinja.getContext().put(argument.getKey(), argument.getValue());
+        }
         return super.doEvaluate(declared, named, more);
       } catch (Returned e) {
         return e.value;

@@ -112,6 +112,23 @@ class TemplateTest extends ProjectTestBase {
   }
 
   @Test
+  void filesShareMacrosAndNothingElse() {
+    project
+        .file("macros/a.sql", "{% macro a() %}1{% endmacro %}")
+        .file("macros/b.sql", "{% macro b() %}{{ a() }}2{% endmacro %}")
+        .file("staged/early.sql", "{% set mine = 1 %}select {{ mine }}");
+
+    assertThat(render("{{ b() }} {{ mine is defined }}")).isEqualTo("12 false");
+    assertThat(
+            render(
+                "{% macro m(x, y=x ~ env, z=none) %}{{ y }} {{ z is none }}{% endmacro %}{% set z ="
+                    + " 1 %}{{ m('x') }}"))
+        .isEqualTo("x true");
+    assertThat(project.file("macros/c.sql", "{% macro a() %}{% endmacro %}").sluice("plan").err())
+        .contains("macros/c.sql: the macro a is already defined in macros/a.sql.");
+  }
+
+  @Test
   void packagesComeFromFoldersAndJarsAndTheProjectOverridesThem() {
     project
         .file("sluice.conf", "macro-paths = [\"vendor/shared\", \"tools-1.2.jar\"]")
