@@ -64,6 +64,9 @@ public final class Commands {
     if (arguments.one("command").orElseThrow().equals("init")) {
       return InitCommand.execute(arguments, out);
     }
+    if (arguments.one("command").orElseThrow().equals("import")) {
+      return ImportCommand.execute(arguments, out);
+    }
     if (arguments.one("command").orElseThrow().equals("completion")) {
       out.println(Completion.script(arguments.one("shell").orElseThrow()));
       return ExitCode.OK;

@@ -168,6 +168,13 @@ final class Syntax {
                 value("set", "KEY=VALUE", "a setting of its source, such as encoding=UTF-16")
                     .unbounded())),
         command(
+            "import",
+            "Convert a dbt project, and list what could not be converted.",
+            List.of(
+                argument("tool", "dbt", "the tool that the project is written for"),
+                argument("folder", "DIR", "the folder of its dbt_project.yml"),
+                value("out", "DIR", "a new or empty folder to write to"))),
+        command(
             "docs",
             "Write the catalogue: a site with the project's lineage, quality and runs.",
             List.of(

@@ -42,9 +42,7 @@ final class MacroDefinition extends MacroTag {
     LinkedHashMap<String, @Nullable Object> defaults = new LinkedHashMap<>();
     for (String argument : Brackets.arguments(signature.group(2))) {
       String[] parts = argument.split("=", 2);
-      defaults.put(
-          parts[0].strip(),
-          parts.length == 1 ? null : new Default(parts[1]));
+      defaults.put(parts[0].strip(), parts.length == 1 ? null : new Default(parts[1]));
     }
     MacroFunction plain = constructMacroFunction(tag, jinja, signature.group(1), defaults);
     jinja.getContext().addGlobalMacro(new Macro(plain));
@@ -65,8 +63,8 @@ final class MacroDefinition extends MacroTag {
       Jinja jinja = (Jinja) JinjavaInterpreter.getCurrent();
       // Jinjava hands undeclared arguments to kwargs, whether or not the macro reads those.
       if (!named.isEmpty() && !reconstructImage().contains("kwargs")) {
-        throw jinja
-            .fail(Spelling.unknown("argument", named.keySet().iterator().next(), getArguments()));
+        throw jinja.fail(
+            Spelling.unknown("argument", named.keySet().iterator().next(), getArguments()));
       }
       try (var scope = jinja.enterScope()) {
         for (Map.Entry<String, Object> argument : declared.entrySet()) {
