@@ -65,12 +65,8 @@ public final class SourceFiles {
   /** The files in path order; none if the path does not exist. */
   public static List<RawFile> list(Source source, Configuration hadoop) {
     try {
-      Path path = new Path(Locations.qualified(source.path().text()));
-      SourceFiles listing =
-          new SourceFiles(path.getFileSystem(hadoop), source.exclude(), source.readyMarker());
-      listing.start(path);
-      listing.descend();
-      return listing.counted(source.latestOnly());
+      return walk(source.path().text(), source.exclude(), source.readyMarker(), hadoop)
+          .counted(source.latestOnly());
     } catch (IOException e) {
       throw new UncheckedIOException("cannot list " + source.name() + ": " + e.getMessage(), e);
     }
@@ -79,11 +75,17 @@ public final class SourceFiles {
   /** The files that a source with just this path and these exclusions would have. */
   public static List<RawFile> list(String location, List<String> exclude, Configuration hadoop)
       throws IOException {
+    return walk(location, exclude, Optional.empty(), hadoop).counted(false);
+  }
+
+  private static SourceFiles walk(
+      String location, List<String> exclude, Optional<String> readyMarker, Configuration hadoop)
+      throws IOException {
     Path path = new Path(Locations.qualified(location));
-    SourceFiles listing = new SourceFiles(path.getFileSystem(hadoop), exclude, Optional.empty());
+    SourceFiles listing = new SourceFiles(path.getFileSystem(hadoop), exclude, readyMarker);
     listing.start(path);
     listing.descend();
-    return listing.counted(false);
+    return listing;
   }
 
   /** The data files at any depth in a folder, in path order; none if it does not exist. */

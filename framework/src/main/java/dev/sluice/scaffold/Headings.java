@@ -82,8 +82,9 @@ final class Headings {
     heading.set(Cell.Kind.TEXT, of(column));
     PlainValues value = new PlainValues("", Optional.empty());
     value.add(heading, false, false);
-    return column.has("date") || column.has("timestamp")
-        ? value.mayBeDates()
-        : value.mayBeNumbersOrBooleans() || JsonParts.of(heading).isPresent();
+    if (column.has("date") || column.has("timestamp")) {
+      return value.mayBeDates();
+    }
+    return value.mayBeNumbersOrBooleans() || JsonParts.of(heading).isPresent();
   }
 }

@@ -46,7 +46,7 @@ public record ProjectFolder(Path path) {
         Stream.iterate(target, Objects::nonNull, Path::getParent)
             .filter(step -> exists(step) && (step.equals(target) || !Files.isDirectory(step)))
             .findFirst();
-    Path zone = target.getParent();
+    Path zone = path.resolve(name.replaceFirst("/.*", ""));
     if (obstacle.isEmpty() && name.matches("\\w+/\\w+\\.(conf|sql)") && Files.isDirectory(zone)) {
       // A job of that name may lie in a sub-folder, or in a file of the other kind.
       String job = name.replaceAll(".*/|\\..*", "");
