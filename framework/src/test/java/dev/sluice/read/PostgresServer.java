@@ -3,10 +3,9 @@ package dev.sluice.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.servers.Programs;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -23,7 +22,7 @@ public final class PostgresServer implements AutoCloseable {
 
   private final Path folder;
   private final Path programs = programs();
-  private final int port;
+  private final int port = Programs.freePort();
 
   public PostgresServer() throws IOException, InterruptedException {
     folder = Files.createTempDirectory("sluice-postgres");
@@ -33,9 +32,7 @@ public final class PostgresServer implements AutoCloseable {
           folder,
           folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
     }
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+
     run(
         "initdb",
         "-D",

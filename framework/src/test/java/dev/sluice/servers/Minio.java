@@ -1,5 +1,6 @@
 package dev.sluice.servers;
 
+import com.amazonaws.ClientConfiguration;
 import com.amazonaws.auth.AWSStaticCredentialsProvider;
 import com.amazonaws.auth.BasicAWSCredentials;
 import com.amazonaws.client.builder.AwsClientBuilder;
@@ -78,6 +79,8 @@ public final class Minio implements FileServer {
   public String confinedBy(String policy) {
     AWSSecurityTokenService tokens =
         AWSSecurityTokenServiceClientBuilder.standard()
+            // The server may announce itself before it has loaded its accounts.
+            .withClientConfiguration(new ClientConfiguration().withMaxErrorRetry(15))
             .withCredentials(
                 new AWSStaticCredentialsProvider(new BasicAWSCredentials(USER, PASSWORD)))
             .withEndpointConfiguration(

@@ -1,6 +1,7 @@
 package dev.sluice.servers;
 
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -10,10 +11,15 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Starts programs, and stops them together with all that they started. */
 public final class Programs implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  /** Below the ports that the system gives to connections, and to servers that ask for any. */
+  private static final AtomicInteger NEXT_PORT =
+      new AtomicInteger(20_000 + (int) (ProcessHandle.current().pid() % 100) * 100);
 
   private final List<Process> started = new CopyOnWriteArrayList<>();
 
@@ -30,9 +36,15 @@ public final class Programs implements AutoCloseable {
     return Path.of(path);
   }
 
+  /** A port that is given out once, and that nothing takes by chance before its server starts. */
   public static int freePort() throws IOException {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return free.getLocalPort();
+    while (true) {
+      try (ServerSocket free =
+          new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
+        return free.getLocalPort();
+      } catch (BindException taken) {
+        // The next may be free.
+      }
     }
   }
 
