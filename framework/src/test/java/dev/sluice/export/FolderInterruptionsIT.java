@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -15,16 +16,22 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FolderInterruptionsIT extends Interruptions {
   private boolean renames;
 
+  /** A run that is held up in a task leaves a core to the one that overtakes it. */
+  @BeforeAll
+  static void useTwoCores() {
+    System.setProperty("spark.master", "local[2]");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"viewfs", "store"})
   void theNextRunMendsAKillAtAnyStep(String scheme) throws Exception {
     exportTo(scheme);
     assertThat(
-            killEverywhere(
+            killFirstExport(
                 () ->
                     org.apache.commons.io.FileUtils.deleteDirectory(project.path("out").toFile())))
         .isGreaterThan(4);
-    assertThat(killEverywhere(() -> {})).isGreaterThan(4);
+    assertThat(killLaterExport()).isGreaterThan(4);
   }
 
   @ParameterizedTest
@@ -60,6 +67,12 @@ class FolderInterruptionsIT extends Interruptions {
     if (renames) {
       assertThat(rows.stream().map(row -> row.substring(row.indexOf('@')))).doesNotHaveDuplicates();
     }
+  }
+
+  /** An export to a folder takes no lock. */
+  @Override
+  boolean isBlocked() {
+    return false;
   }
 
   @Override

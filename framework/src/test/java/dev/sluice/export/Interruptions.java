@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Outcome;
 import dev.sluice.cli.ExitCode;
-import java.time.Duration;
+import dev.sluice.servers.Programs;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -25,12 +26,28 @@ abstract class Interruptions extends ExportTestBase {
   /** Checks that an export which is up to date has left nothing lying around. */
   abstract void checkClean() throws Exception;
 
-  /** Kills a run at every step, of the first export or of a later one, and returns their number. */
-  int killEverywhere(AutoCloseable beforeEach) throws Exception {
+  /** Whether a run waits for a lock that another holds. */
+  abstract boolean isBlocked() throws Exception;
+
+  /** Kills a first export at every step, and returns their number. */
+  int killFirstExport(AutoCloseable removeExport) throws Exception {
+    List<String> rows = nextGeneration();
+    return killEverywhere(
+        () -> {
+          removeExport.close();
+          return rows;
+        });
+  }
+
+  /** Kills the export of a change at every step, and returns their number. */
+  int killLaterExport() throws Exception {
+    return killEverywhere(this::nextGeneration);
+  }
+
+  private int killEverywhere(Callable<List<String>> change) throws Exception {
     for (int step = 0; ; step++) {
-      beforeEach.close();
+      List<String> after = change.call();
       List<String> before = readerFinds();
-      List<String> after = nextGeneration();
       boolean killed = Faults.killedAt(step, () -> project.sluice("run"));
       checkKilled(before, after);
       project.run();
@@ -46,7 +63,7 @@ abstract class Interruptions extends ExportTestBase {
 
   /**
    * At every step of a run, a second one overtakes it with newer data. It gets as far as it can
-   * without the first, which may hold a lock or the only free core.
+   * without the first, which may hold a lock.
    */
   int raceEverywhere() throws Exception {
     for (int step = 0; ; step++) {
@@ -72,13 +89,18 @@ abstract class Interruptions extends ExportTestBase {
     }
   }
 
-  private static void startAndWait(Runnable run) {
+  private void startAndWait(Runnable run) {
     // A thread that a task starts must not pass for that task.
     Thread thread = new Thread(null, run, "second run", 0, false);
     thread.start();
     try {
-      thread.join(Duration.ofSeconds(2).toMillis());
-    } catch (InterruptedException e) {
+      Programs.await(
+          "the second run to end or to be blocked",
+          () -> {
+            thread.join(100);
+            return !thread.isAlive() || isBlocked();
+          });
+    } catch (Exception e) {
       throw new IllegalStateException(e);
     }
   }

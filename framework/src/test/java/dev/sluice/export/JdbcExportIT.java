@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
 
 class JdbcExportIT extends Interruptions {
   private static final String FAULTY =
-      "options { socketFactory = dev.sluice.export.FaultySockets, sslmode = disable }";
+      "options { socketFactory = dev.sluice.export.FaultySockets, sslmode = disable,"
+          + " prepareThreshold = 0 }";
   private static PostgresServer postgres;
 
   @BeforeAll
@@ -182,14 +183,16 @@ class JdbcExportIT extends Interruptions {
   @Test
   void theNextRunMendsAKillAtAnyStep() throws Exception {
     exporting(export(FAULTY));
-    assertThat(killEverywhere(this::emptyTheDatabase)).isGreaterThan(20);
-    assertThat(killEverywhere(() -> {})).isGreaterThan(20);
+    FaultySockets.readsAreSteps = false;
+    assertThat(killFirstExport(this::emptyTheDatabase)).isGreaterThan(10);
+    assertThat(killLaterExport()).isGreaterThan(10);
   }
 
   @Test
   void racingRunsLeaveTheNewestRows() throws Exception {
     exporting(export(FAULTY));
-    assertThat(raceEverywhere()).isGreaterThan(20);
+    FaultySockets.readsAreSteps = true;
+    assertThat(raceEverywhere()).isGreaterThan(15);
   }
 
   @Override
@@ -203,6 +206,11 @@ class JdbcExportIT extends Interruptions {
   void checkKilled(List<String> before, List<String> after) throws SQLException {
     assertThat(readerFinds().stream().sorted().toList())
         .isIn(before.stream().sorted().toList(), after.stream().sorted().toList());
+  }
+
+  @Override
+  boolean isBlocked() throws SQLException {
+    return !rows("select 1 from pg_locks where not granted").isEmpty();
   }
 
   @Override
