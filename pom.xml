@@ -110,6 +110,33 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+            <!-- Of files with one name only the first would stay, and the other libraries' notices be lost. -->
+            <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer"><resource>LICENSE</resource></transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer"><resource>NOTICE</resource></transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer"><resource>about.html</resource></transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer"><resource>META-INF/LICENSE</resource></transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer"><resource>META-INF/LICENSE.txt</resource></transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer"><resource>META-INF/LICENSE.md</resource></transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer"><resource>META-INF/NOTICE</resource></transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer"><resource>META-INF/NOTICE.txt</resource></transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer"><resource>META-INF/NOTICE.md</resource></transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer"><resource>META-INF/THIRD-PARTY.txt</resource></transformer>
+            </transformers>
+          </configuration>
+        </plugin>
+        <plugin>
+          <!-- Lists the libraries that a module's jar bundles, with their licences. -->
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+          <configuration>
+            <includedScopes>compile,runtime</includedScopes>
+            <excludedGroups>dev.sluice</excludedGroups>
+            <outputDirectory>${project.build.outputDirectory}/META-INF</outputDirectory>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>

@@ -298,8 +298,40 @@
         <directory>src/main/filtered</directory>
         <filtering>true</filtering>
       </resource>
+      <resource>
+        <directory>..</directory>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
     </resources>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>bundled</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+          </execution>
+          <execution>
+            <id>provided</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <includedScopes>provided</includedScopes>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <!-- target/sluice.jar: the program and its libraries, without Spark or Hadoop. -->
         <artifactId>maven-shade-plugin</artifactId>
@@ -311,7 +343,6 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/sluice.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
@@ -325,7 +356,7 @@
                   </excludes>
                 </filter>
               </filters>
-              <transformers>
+              <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.sluice.cli.Main</mainClass>

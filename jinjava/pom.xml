@@ -10,6 +10,11 @@
   <name>Sluice's copy of Jinjava</name>
   <description>Jinjava with its libraries relocated, since Spark brings versions that break it</description>
 
+  <properties>
+    <!-- There are no sources, and the compiler would put its folder in the place of the early jar. -->
+    <maven.main.skip>true</maven.main.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.hubspot.jinjava</groupId>
@@ -19,6 +24,19 @@
       <exclusions>
         <exclusion>
           <groupId>org.slf4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <!-- Annotations that only a compiler reads, some under the LGPL. -->
+        <exclusion>
+          <groupId>org.derive4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.code.findbugs</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.checkerframework</groupId>
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
@@ -40,6 +58,17 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The jar is made early, so that "mvn compile" and "mvn test" find it too. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -62,17 +91,12 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
-                    <exclude>META-INF/**</exclude>
+                    <exclude>%regex[META-INF/(?!LICENSE|NOTICE|THIRD-PARTY).*]</exclude>
                     <exclude>module-info.class</exclude>
-                    <!-- Annotations that only a compiler reads. -->
-                    <exclude>javax/annotation/**</exclude>
-                    <exclude>org/checkerframework/**</exclude>
-                    <exclude>edu/umd/**</exclude>
                   </excludes>
                 </filter>
               </filters>

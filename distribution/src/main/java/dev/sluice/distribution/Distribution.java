@@ -2,6 +2,7 @@ package dev.sluice.distribution;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.cli.Completion;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,10 +43,17 @@ public final class Distribution {
       }
       // Two builds can agree in version, sizes and times. This tells the launcher's cache apart.
       archive.write("etc/build", (archive.checksum() + "\n").getBytes(UTF_8));
-      for (String text : List.of("README.md", "CHANGELOG.md", "LICENSE", "docs")) {
+      for (String text : List.of("README.md", "CHANGELOG.md", "LICENSE", "NOTICE", "docs")) {
         archive.copy(text, root.resolve(text));
       }
+      archive.copy("lib/THIRD-PARTY.txt", root.resolve("framework/target/THIRD-PARTY.txt"));
+      archive.write("completions/sluice.bash", completion("bash"));
+      archive.write("completions/_sluice", completion("zsh"));
     }
+  }
+
+  private static byte[] completion(String shell) {
+    return Completion.script(shell).getBytes(UTF_8);
   }
 
   private static List<Path> classPath(Path file) throws IOException {
