@@ -35,6 +35,7 @@ class CompletionIT {
     lines.put("generate --out x air\t", "generate|--out|x|airflow");
     lines.put("test --junit-xml my.\t", "test|--junit-xml|my.xml");
     lines.put("completion z\t", "completion|zsh");
+    lines.put("import d\t my\t", "import|dbt|my shop");
     lines.put("run --select sta\t", "run|--select|staged.here");
     lines.put("run --select tag:a,+sta\t", "run|--select|tag:a,+staged.here");
     lines.put("run -p my\\ shop --exclude pub\t", "run|-p|my shop|--exclude|published.daily");
