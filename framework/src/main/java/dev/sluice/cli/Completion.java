@@ -74,7 +74,8 @@ public final class Completion {
         .map(spelling -> spelling + ":" + label + ":" + option.desc());
   }
 
-  private static String quoted(String text) {
+  /** The text as one word of a shell. */
+  static String quoted(String text) {
     return "'" + text.replace("'", "'\\''") + "'";
   }
 }

@@ -71,6 +71,6 @@ final class InitCommand {
   }
 
   private static String quoted(String word) {
-    return word.matches("[\\w./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    return word.matches("[\\w./-]+") ? word : Completion.quoted(word);
   }
 }

@@ -1,7 +1,7 @@
 package dev.sluice.dbt;
 
+import dev.sluice.project.Hocon;
 import dev.sluice.project.Origin;
-import dev.sluice.scaffold.Hocon;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

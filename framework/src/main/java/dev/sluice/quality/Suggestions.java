@@ -9,8 +9,8 @@ import com.amazon.deequ.suggestions.rules.CompleteIfCompleteRule;
 import com.amazon.deequ.suggestions.rules.ConstraintRule;
 import com.amazon.deequ.suggestions.rules.NonNegativeNumbersRule;
 import com.amazon.deequ.suggestions.rules.UniqueIfApproximatelyUniqueRule;
-import com.typesafe.config.ConfigUtil;
 import dev.sluice.plan.Seqs;
+import dev.sluice.project.Hocon;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
@@ -70,7 +70,7 @@ record Suggestions(ProfiledColumn column, Metrics metrics) {
                 values.stream()
                     .map(Profile.Bar::label)
                     .sorted()
-                    .map(Suggestions::quoted)
+                    .map(Hocon::value)
                     .collect(joining(", ")))
         .map(values -> check("accepted-values", ", values = [" + values + "]"));
   }
@@ -91,13 +91,6 @@ record Suggestions(ProfiledColumn column, Metrics metrics) {
   }
 
   private String check(String kind, String keys) {
-    return "{ check = " + kind + ", column = " + quoted(column.field().name()) + keys + " }";
-  }
-
-  /** HOCON takes plain words as they are, unless they start like one of its own values. */
-  private static String quoted(String text) {
-    return text.matches("(?!true|false|null|include)[A-Za-z_]\\w*")
-        ? text
-        : ConfigUtil.quoteString(text);
+    return "{ check = " + kind + ", column = " + Hocon.value(column.field().name()) + keys + " }";
   }
 }

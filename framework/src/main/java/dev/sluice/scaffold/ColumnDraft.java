@@ -2,6 +2,7 @@ package dev.sluice.scaffold;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.project.Hocon;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

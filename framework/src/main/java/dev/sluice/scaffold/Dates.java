@@ -1,5 +1,6 @@
 package dev.sluice.scaffold;
 
+import dev.sluice.project.Hocon;
 import dev.sluice.read.Cell;
 import dev.sluice.transform.CastTrial;
 import java.util.LinkedHashMap;

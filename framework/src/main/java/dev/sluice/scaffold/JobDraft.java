@@ -1,5 +1,6 @@
 package dev.sluice.scaffold;
 
+import dev.sluice.project.Hocon;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

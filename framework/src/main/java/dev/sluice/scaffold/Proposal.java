@@ -1,6 +1,7 @@
 package dev.sluice.scaffold;
 
 import dev.sluice.plan.RawFile;
+import dev.sluice.project.Hocon;
 import dev.sluice.project.InvalidProjectException;
 import dev.sluice.read.CsvFormat;
 import dev.sluice.read.UnreadableInput;

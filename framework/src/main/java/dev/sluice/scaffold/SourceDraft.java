@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.typesafe.config.ConfigFactory;
 import dev.sluice.plan.RawFile;
+import dev.sluice.project.Hocon;
 import dev.sluice.project.InvalidProjectException;
 import dev.sluice.project.Origin;
 import dev.sluice.project.Problems;

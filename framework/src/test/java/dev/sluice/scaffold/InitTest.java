@@ -188,7 +188,7 @@ class InitTest extends ProjectTestBase {
         .file("years.csv", "country,1960,1961\nSE,1,2\n")
         .file("app.log", "2024-03-01 10:00:00,123 up\n2024-03-01 10:00:01,456 down\n");
     assertThat(job("bare.csv", "bare")).contains("the 2 records");
-    assertThat(job("years.csv", "years")).contains("{ name = col_1960, field = 1960,");
+    assertThat(job("years.csv", "years")).contains("{ name = col_1960, field = \"1960\"");
     assertThat(job("app.log", "app")).contains("the 2 records", "{ name = value }");
   }
 
@@ -197,7 +197,7 @@ class InitTest extends ProjectTestBase {
     project.file("twice.csv", "Title\nn,,n\n1,x,2\n3,y,4\n").file("bare.csv", "1,1,a\n2,3,b\n");
     assertThat(job("twice.csv", "twice"))
         .contains("the 2 records", "{ name = n_2, type = bigint }");
-    assertThat(read("raw/twice.conf")).contains("skip-rows = 2\nheader = [n, col_2, n_2]");
+    assertThat(read("raw/twice.conf")).contains("skip-rows = \"2\"\nheader = [n, col_2, n_2]");
     assertThat(job("bare.csv", "bare")).contains("the 2 records");
   }
 

@@ -1,4 +1,4 @@
-package dev.sluice.scaffold;
+package dev.sluice.project;
 
 import static java.util.stream.Collectors.joining;
 
@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 /** Spells text so that HOCON reads it back as that text. */
 public final class Hocon {
   private static final Pattern PLAIN =
-      Pattern.compile("(?!true|false|null)[A-Za-z][\\w-]*|[1-9]\\d{0,8}");
+      Pattern.compile("(?!true|false|null|include)[A-Za-z_][\\w-]*");
 
   private Hocon() {}
 
@@ -18,17 +18,17 @@ public final class Hocon {
   }
 
   /** One value alone, or a list. */
-  static String values(List<String> texts) {
+  public static String values(List<String> texts) {
     return texts.size() == 1
         ? value(texts.get(0))
         : texts.stream().map(Hocon::value).collect(joining(", ", "[", "]"));
   }
 
-  static String comment(String text) {
+  public static String comment(String text) {
     return "# " + oneLine(text);
   }
 
-  static String oneLine(String text) {
+  public static String oneLine(String text) {
     return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " ");
   }
 }
