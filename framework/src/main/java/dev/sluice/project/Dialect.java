@@ -7,6 +7,7 @@ import com.hubspot.jinjava.el.ExtendedSyntaxBuilder;
 import com.hubspot.jinjava.el.JinjavaProcessors;
 import com.hubspot.jinjava.el.TruthyTypeConverter;
 import com.hubspot.jinjava.el.ext.ExtendedParser;
+import com.hubspot.jinjava.el.ext.NamedParameterOperator;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.lib.tag.ForTag;
 import com.hubspot.jinjava.tree.Node;
@@ -22,6 +23,7 @@ import jinjava.de.odysseus.el.tree.TreeStore;
 import jinjava.de.odysseus.el.tree.impl.Builder;
 import jinjava.de.odysseus.el.tree.impl.Cache;
 import jinjava.de.odysseus.el.tree.impl.Parser;
+import jinjava.de.odysseus.el.tree.impl.Scanner;
 import jinjava.de.odysseus.el.tree.impl.ast.AstBinary;
 import jinjava.de.odysseus.el.tree.impl.ast.AstNode;
 import jinjava.javax.el.ExpressionFactory;
@@ -98,7 +100,7 @@ final class Dialect extends Jinjava {
     }
   }
 
-  /** Jinjava's expressions, in which {@code %} also formats text. */
+  /** Jinjava's expressions, in which {@code %} formats text and a named argument may be any. */
   private static final class Syntax extends ExtendedSyntaxBuilder {
     private static final long serialVersionUID = 1;
     private static final AstBinary.Operator PERCENT =
@@ -118,6 +120,19 @@ final class Dialect extends Jinjava {
     @Override
     protected Parser createParser(String expression) {
       return new ExtendedParser(this, expression) {
+        /** Jinjava would read {@code name=a ~ b} as {@code (name=a) ~ b}. */
+        @Override
+        protected AstNode expr(boolean required)
+            throws Scanner.ScanException, Parser.ParseException {
+          if (getToken().getSymbol() != Scanner.Symbol.IDENTIFIER
+              || !NamedParameterOperator.TOKEN.equals(lookahead(0))) {
+            return super.expr(required);
+          }
+          AstNode name = identifier(consumeToken().getImage());
+          consumeToken();
+          return NamedParameterOperator.HANDLER.createAstNode(name, expr(true));
+        }
+
         @Override
         protected AstBinary createAstBinary(
             AstNode left, AstNode right, AstBinary.Operator operator) {

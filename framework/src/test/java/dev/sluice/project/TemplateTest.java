@@ -66,6 +66,11 @@ class TemplateTest extends ProjectTestBase {
                 "{{ config(tags=['a',],) }}{% for k, v in var('sizes').items() if v > 1 %}{{ k }}{%"
                     + " endfor %} {{ var('sizes').c | default(0) }}"))
         .isEqualTo("b 0");
+    assertThat(
+            render(
+                "{% macro m(a, b, c) %}{{ a }} {{ b }} {{ c }}{% endmacro %}"
+                    + "{{ m(c='x' ~ 1 ~ 'y', b=1 + 2, a='no' if 1 == 2 else 'yes') }}"))
+        .isEqualTo("yes 3 x1y");
     assertThat(render("{{ pivot('k', [none]) }}")).contains("k <=> null then");
   }
 
