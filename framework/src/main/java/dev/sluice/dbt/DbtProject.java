@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -38,6 +39,7 @@ final class DbtProject {
   private static final Map<String, String> OTHER_FILES =
       Map.of(
           "profiles.yml", "it is never read. Set the warehouse and the catalog in sluice.conf.",
+          "functions", "user-defined functions.",
           "selectors.yml", "named selectors. Use --select.",
           ".dbtignore", "it is not applied, so the files that it names are imported too.");
 
@@ -112,7 +114,10 @@ final class DbtProject {
     List<Entry> entries = new ArrayList<>();
     for (String path : paths.getOrDefault(kind, List.of())) {
       Path root = folder.resolve(path).normalize();
-      for (Path file : ProjectFiles.below(root, ending)) {
+      for (Path file : ProjectFiles.below(root, "")) {
+        if (!file.toString().toLowerCase(Locale.ROOT).endsWith(ending)) {
+          continue;
+        }
         List<String> parts = new ArrayList<>();
         root.relativize(file).forEach(part -> parts.add(part.toString()));
         String last = parts.remove(parts.size() - 1);
@@ -129,7 +134,7 @@ final class DbtProject {
     Set<Path> seen = new HashSet<>();
     return paths.keySet().stream()
         .flatMap(kind -> Arrays.stream(endings).flatMap(ending -> files(kind, ending).stream()))
-        .filter(file -> !file.name().equals("profiles") && seen.add(file.path()))
+        .filter(file -> !file.origin().file().equals("profiles.yml") && seen.add(file.path()))
         .toList();
   }
 

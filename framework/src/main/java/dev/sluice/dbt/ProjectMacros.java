@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -49,9 +50,12 @@ final class ProjectMacros {
     return bodies.containsKey(name);
   }
 
-  /** What a generic test's own {@code config()} says. */
-  Optional<Configured> defaultsOf(String macro) {
-    return Optional.ofNullable(tests.get(macro));
+  /** What {@code config()} says in a generic test, and in the macro to which it dispatches. */
+  List<Configured> defaultsOf(String macro) {
+    return Stream.concat(Stream.of(macro), dispatch(macro).stream())
+        .map(tests::get)
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   /** The macro that {@code adapter.dispatch} would choose on Spark. */
@@ -78,13 +82,9 @@ final class ProjectMacros {
     Script script = written;
     for (Script.Block block : lastFirst(script.blocks("materialization"))) {
       notes.left(block.body().origin(), "the materialization " + block.name() + ".");
-      script = script.replace(block.opening().start(), block.closing().end(), "");
+      script = script.without(block);
     }
-    for (Script.Block block : lastFirst(script.blocks("test"))) {
-      Configured test = Configured.of(block.body());
-      tests.put("test_" + block.name(), test);
-      script = script.replace(block.opening().end(), block.closing().start(), test.script().text());
-    }
+
     script =
         script.mapCode(
             tag ->
@@ -96,9 +96,14 @@ final class ProjectMacros {
     for (Script.Block block : lastFirst(script.blocks("macro"))) {
       if (CALLED_BY_DBT.matcher(block.name()).matches()) {
         notes.left(block.body().origin(), block.name() + ", which replaces a macro of dbt's own.");
-        script = script.replace(block.opening().start(), block.closing().end(), "");
+        script = script.without(block);
       } else {
         bodies.put(block.name(), block.body());
+        if (block.name().matches("(\\w+__)?test_\\w+")) {
+          Configured test = Configured.of(block.body());
+          tests.put(block.name(), test);
+          script = script.withBody(block, test.script());
+        }
       }
     }
     if (!script.blocks("macro").isEmpty() || script.equals(written)) {

@@ -98,6 +98,15 @@ record Script(Origin origin, String text) {
         text.substring(0, start) + padded(other, text.substring(start, end)) + text.substring(end));
   }
 
+  Script without(Block block) {
+    return replace(block.opening().start(), block.closing().end(), "");
+  }
+
+  Script withBody(Block block, Script body) {
+    int start = block.opening().end();
+    return replace(start, start + block.body().text().length(), body.text());
+  }
+
   /** With the code of each tag replaced. */
   Script mapCode(Function<Tag, String> code) {
     Script edited = this;

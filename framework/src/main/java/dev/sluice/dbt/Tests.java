@@ -70,7 +70,7 @@ final class Tests {
     String own = "test_" + test.name().replace(conversion.project().name() + ".", "");
     boolean custom = conversion.macros().has(own);
     Keys config = conversion.project().defaults("test", owner.propertyFolders());
-    conversion.macros().defaultsOf(own).ifPresent(config::lay);
+    conversion.macros().defaultsOf(own).forEach(config::lay);
     config.lay(test.settings());
     List<Severity> levels = levels(config, test.origin());
     Optional<Value> where = config.last("where").map(Tests::filter);

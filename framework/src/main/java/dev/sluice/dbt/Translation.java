@@ -69,8 +69,13 @@ final class Translation {
 
   private String rewrite(String code) {
     String named = replace(code, Code.TABLE, this::reference);
-    return replace(named, DISPATCH, call -> macros.dispatch(call.group(1)))
-        .replaceAll("(?<![\\w.])" + Pattern.quote(project) + "\\.(?=\\w+\\s*\\()", "project.");
+    String dispatched = replace(named, DISPATCH, call -> macros.dispatch(call.group(1)));
+    return replace(
+        dispatched,
+        PACKAGE_CALL,
+        call ->
+            Optional.of("project." + call.group(2) + "(")
+                .filter(own -> call.group(1).equals(project) && macros.has(call.group(2))));
   }
 
   private Optional<String> reference(MatchResult call) {

@@ -63,7 +63,7 @@ select count(distinct {{ column_name }}) as different from {{ model }} having di
 
 {% macro test_recency(model, field, datepart, interval) -%}
 select max({{ field }}) as newest from {{ model }}
-having newest is null or newest < timestampadd({{ datepart }}, -{{ interval }}, current_timestamp())
+having newest is null or newest < timestampadd({{ datepart }}, -({{ interval }}), current_timestamp())
 {%- endmacro %}
 
 {% macro test_equal_rowcount(model, compare_model) -%}

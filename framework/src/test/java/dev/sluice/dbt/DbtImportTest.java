@@ -310,6 +310,27 @@ class DbtImportTest {
     assertThat(lines("checks/few_2.sql").get(0)).startsWith("{{ config(on_fail='warn') }} select");
   }
 
+  @Test
+  void aTestsOwnMacroGivesItsDefaults() {
+    dbt.file(
+            "macros/tests.sql",
+            """
+            {% test odd(model, call) %}{{ adapter.dispatch('test_odd')(model) }}{% endtest %}
+            {% macro default__test_odd(model) %}
+              {{ config(severity='warn') }} select * from {{ model }}
+            {% endmacro %}
+            """)
+        .file("models/profiles.SQL", "select 1 as id")
+        .file(
+            "models/profiles.yml",
+            "models: [{name: profiles, tests: [shop.odd: {call: shop.f(id)}]}]");
+
+    assertThat(convert()).startsWith("Converted 0 sources");
+    assertThat(out.resolve("published/profiles.conf"))
+        .content()
+        .contains("{{ test_odd(model=ref('profiles'), call='shop.f(id)') }}\", on-fail = warn");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
