@@ -1,6 +1,7 @@
 package dev.sluice.cli;
 
 import dev.sluice.project.InvalidProjectException;
+import dev.sluice.project.Misplaced;
 import dev.sluice.report.JobPlan;
 import dev.sluice.report.JsonReport;
 import dev.sluice.report.PlanReport;
@@ -115,6 +116,7 @@ public final class Commands {
       throws IOException {
     file.begin(workspace.hadoop());
     RunOptions options = options(workspace, arguments);
+    Misplaced.files(workspace.project().settings()).forEach(err::println);
     return report(
         arguments,
         progress -> file.ran(Execution.of(workspace, options, progress), options.clock().date()),
@@ -122,6 +124,7 @@ public final class Commands {
   }
 
   private ExitCode plan(Workspace workspace, Arguments arguments) {
+    Misplaced.files(workspace.project().settings()).forEach(err::println);
     if (arguments.has("sql")) {
       out.println(String.join("\n\n", Preview.sql(workspace, arguments.selection())));
       return ExitCode.OK;

@@ -34,25 +34,29 @@ final class Syntax {
    *
    * @throws InvalidProjectException if it is wrong
    */
-  static Optional<Arguments> parse(List<String> words, PrintStream out) {
+  static Optional<Arguments> parse(List<String> written, PrintStream out) {
+    List<String> words = Usage.ordered(written);
     Tuple2<Option<Arguments>, scala.collection.immutable.List<OEffect>> result =
         OParser.runParser(parser(), Seqs.of(words), new Arguments(Map.of(), Instant.now()));
     List<String> errors = new ArrayList<>();
     for (OEffect effect : Seqs.list(result._2())) {
       if (effect instanceof OEffect.DisplayToOut text) {
-        out.println(text.msg());
+        out.println(
+            text.msg().contains("Command: ")
+                ? new Usage(text.msg(), words).ofCommand().orElse(text.msg())
+                : text.msg());
       } else if (effect instanceof OEffect.ReportError error) {
-        errors.add(error.msg() + ".");
+        errors.add(error.msg());
       } else if (effect instanceof OEffect.Terminate) {
         return Optional.empty();
       }
     }
     if (errors.isEmpty() && !result._1().get().has("command")) {
-      errors.add("Name a command.");
+      errors.add("Name a command");
     }
     if (!errors.isEmpty()) {
       throw new InvalidProjectException(
-          errors.get(0) + " sluice --help lists the commands and their options.");
+          new Usage(OParser.usage(parser()), words).explain(errors.get(0)));
     }
     return Optional.of(result._1().get());
   }

@@ -14,8 +14,9 @@ record Jobs(Conversion conversion, Tests tests) {
 
   void convert(Resource resource) {
     String path = resource.path(conversion.tables().of(resource));
-    Conf conf =
-        new Conf(conversion.notes()).set("description", resource.properties().description());
+    String description =
+        resource.properties().description() + "\n\n" + resource.config().description();
+    Conf conf = new Conf(conversion.notes()).set("description", description.strip());
     Map<String, Value> descriptions = columns(resource, conf);
     resource
         .properties()

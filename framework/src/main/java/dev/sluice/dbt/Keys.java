@@ -63,6 +63,11 @@ final class Keys {
   /** The key's value in every layer that has it, as written. */
   List<Value> written(String key) {
     asked.add(key);
+    return peek(key);
+  }
+
+  /** The same for a key that is not converted, and so stays among those listed. */
+  List<Value> peek(String key) {
     return layers.stream()
         .flatMap(layer -> layer.entrySet().stream())
         .filter(entry -> spelling(entry.getKey()).equals(key))

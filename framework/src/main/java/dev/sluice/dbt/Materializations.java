@@ -3,6 +3,7 @@ package dev.sluice.dbt;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Turns the settings that say how a model is stored into those of a job. */
 final class Materializations {
@@ -16,6 +17,11 @@ final class Materializations {
           "(?s)\\{%-?\\s*if\\s+is_incremental\\(\\)\\s*-?%}.*?\\{%-?\\s*(endif|else|elif)");
   private static final Pattern BY_DATE =
       Pattern.compile("(?i)var\\s*\\(|current_(date|timestamp)|now\\s*\\(|run_started_at");
+
+  private static final Pattern WRITES_ITSELF =
+      Pattern.compile(
+          "(?i)\\b(delete\\s+from|update|(insert|merge)\\s+(into|overwrite)|truncate)(\\s+table)?"
+              + "[\\s{'\"~-]+this\\b");
 
   private final Resource model;
   private final Keys config;
@@ -43,6 +49,15 @@ final class Materializations {
       default -> conf.hold(kind.origin(), "Sluice has no materialization " + kind.text() + ".");
     }
     holdFor(List.of("sql_header"));
+    hooks();
+  }
+
+  /** Without a hook that deletes old rows, say, an append would double them. */
+  void hooks() {
+    Stream.of("pre_hook", "post_hook")
+        .flatMap(key -> config.peek(key).stream())
+        .filter(hook -> WRITES_ITSELF.matcher(hook.text()).find())
+        .forEach(hook -> conf.hold(hook.origin(), "a hook changes this table's rows."));
   }
 
   /** Sets {@code key} from {@code unique_key}. */

@@ -20,6 +20,7 @@ final class Snapshots {
     Materializations storage = new Materializations(snapshot, conf, conversion.notes());
     storage.key();
     storage.partitions();
+    storage.hooks();
     versions(snapshot, conf, conversion.notes());
     deletions(config, conf, conversion.notes());
     conf.set("tags", Jobs.tags(config));

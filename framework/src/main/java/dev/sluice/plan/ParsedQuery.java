@@ -15,6 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.catalyst.AliasIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
@@ -31,6 +33,8 @@ import scala.Tuple2;
 
 /** One SELECT as Spark parses it, before any table is looked up. Parsing needs no Spark session. */
 public final class ParsedQuery {
+  private static final Pattern STRAY_COMMA =
+      Pattern.compile("(?i),(?:\\s++|--.*+)*+(\\)|(?:from|where|having|(?:group|order) by)\\b)");
   private final Sql sql;
   private final LogicalPlan plan;
 
@@ -72,9 +76,22 @@ public final class ParsedQuery {
       }
       return Optional.of(new ParsedQuery(sql, plan));
     } catch (AnalysisException e) {
-      problems.add(sql.origin(SqlErrors.line(e)), SqlErrors.message(e));
+      String message = SqlErrors.message(e);
+      problems.add(
+          sql.origin(SqlErrors.line(e)),
+          message.startsWith("Syntax error") ? message + strayComma(sql) : message);
       return Optional.empty();
     }
+  }
+
+  /** Spark takes the keyword after such a comma for a column, and complains further on. */
+  private static String strayComma(Sql sql) {
+    Matcher comma = STRAY_COMMA.matcher(sql.text());
+    if (!comma.find()) {
+      return "";
+    }
+    int line = (int) sql.text().substring(0, comma.start() + 1).lines().count();
+    return " Line %d has a comma before \"%s\".".formatted(sql.origin(line).line(), comma.group(1));
   }
 
   /** Settings for the parser. They are not checked here, but when a session takes them. */

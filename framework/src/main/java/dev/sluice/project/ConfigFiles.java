@@ -10,12 +10,21 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Parses and resolves a project's HOCON files, turning the library's errors into problems. */
 final class ConfigFiles {
+  /** Quoted text and comments, which are passed over, or a whole value in single quotes. */
+  private static final Pattern SINGLE_QUOTES =
+      Pattern.compile(
+          "\"\"\"(?s:.*?)\"\"\"+|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|(?:#|//).*"
+              + "|[=\\[][ \\t]*('[^'\"\\n]*')(?=[ \\t]*(?:[,}\\]#\\r\\n]|\\z))");
+
   private final Path folder;
 
   ConfigFiles(Path folder) {
@@ -60,6 +69,7 @@ final class ConfigFiles {
   Optional<Config> parse(Path file, Problems problems) {
     // The parser would replace invalid bytes without a word, so the text is read first.
     return text(file, problems)
+        .filter(text -> quotesDoubly(text, file, problems))
         .flatMap(
             text ->
                 attempt(
@@ -89,8 +99,36 @@ final class ConfigFiles {
       String place = e.origin() == null ? "" : e.origin().description() + ": ";
       problems.add(
           origin(folder, e.origin()).orElse(origin(file)),
-          String.valueOf(e.getMessage()).replace(place, ""));
+          explain(e, String.valueOf(e.getMessage()).replace(place, "")));
       return Optional.empty();
     }
+  }
+
+  /** HOCON keeps single quotes in the value, so that SQL in them would become a constant. */
+  private boolean quotesDoubly(String text, Path file, Problems problems) {
+    List<MatchResult> values =
+        SINGLE_QUOTES.matcher(text).results().filter(found -> found.group(1) != null).toList();
+    for (MatchResult value : values) {
+      int line = (int) text.substring(0, value.end()).lines().count();
+      problems.add(
+          new Origin(origin(file).file(), line),
+          "single quotes do not quote in a .conf. Write \"…\", or \"'…'\" for text in SQL.");
+    }
+    return values.isEmpty();
+  }
+
+  /** The parser's own advice is long, and ends in renaming the file. */
+  private static String explain(ConfigException cause, String message) {
+    String finding =
+        message.replaceFirst("(?s) \\((Reserved character|if you (intend|want)).*", "");
+    if (!(cause instanceof ConfigException.Parse) || finding.equals(message)) {
+      return message;
+    }
+    return "this is no valid HOCON. "
+        + finding
+        + (finding.contains("end of file")
+            ? ". Is a bracket left open?"
+            : ". A value that holds any of , : = * + ? ! @ & $ needs double quotes, as in type ="
+                + " \"decimal(9,2)\".");
   }
 }

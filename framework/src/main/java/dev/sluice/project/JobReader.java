@@ -76,6 +76,15 @@ final class JobReader {
   private Optional<Job.Body> body(
       TableName name, Section section, Optional<Sql> sql, Optional<Template> template) {
     if (sql.isEmpty() && !section.has("class")) {
+      if (!section.has("from") && (name.zone() == Zone.PUBLISHED || !section.has("columns"))) {
+        section.problem(
+            "from",
+            "there is no "
+                + name.name()
+                + ".sql for these settings. A job without one needs \"from\" and \"columns\", or"
+                + " \"class\".");
+        return Optional.empty();
+      }
       return Optional.of(Staging.read(section));
     }
     return (section.has("materialized")

@@ -43,8 +43,8 @@ public final class ProjectReader {
     if (!isProject(folder)) {
       throw new InvalidProjectException(
           home.address()
-              + " is not a Sluice project: it has no sluice.conf. Name the project's folder with"
-              + " --project.");
+              + " is not a Sluice project: "
+              + (home.isCopy() ? "it has no sluice.conf." : Misplaced.project(folder)));
     }
     Problems general = new Problems();
     Settings settings = SettingsReader.read(folder, options, general);

@@ -20,6 +20,8 @@ import java.util.stream.Stream;
 /** Reads the fixtures of a project. */
 public final class ScenarioReader {
   private static final List<String> PARTS = List.of("input", "expected", "step.conf");
+  private static final String LAYOUT =
+      "a table's rows lie in a file named ZONE.NAME.csv, and a source's files in input/SOURCE/.";
 
   private final Project project;
   private final Collection<TableName> readable;
@@ -91,6 +93,8 @@ public final class ScenarioReader {
               if (Files.isDirectory(entry)) {
                 source(new Located(name(entry), files.origin(entry)))
                     .ifPresent(source -> landing.put(source, entry));
+              } else if (TableName.parse(name(entry).replaceFirst("\\.csv$", "")).isEmpty()) {
+                problems.add(files.origin(entry), LAYOUT);
               } else {
                 table(
                         entry,
@@ -184,10 +188,7 @@ public final class ScenarioReader {
 
   private Optional<TableName> table(Path file, Collection<TableName> valid) {
     if (!name(file).endsWith(".csv")) {
-      problems.add(
-          files.origin(file),
-          "a table's rows lie in a file named ZONE.NAME.csv, and a source's files in"
-              + " input/SOURCE/.");
+      problems.add(files.origin(file), LAYOUT);
       return Optional.empty();
     }
     String name = name(file).replaceFirst("\\.csv$", "");

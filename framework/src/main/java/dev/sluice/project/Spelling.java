@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -16,6 +17,11 @@ public final class Spelling {
 
   public static String unknown(String kind, String name, Collection<String> valid) {
     String message = "unknown " + kind + " \"" + name + "\".";
+    List<String> qualified =
+        valid.stream().filter(other -> other.endsWith("." + name)).sorted().toList();
+    if (!qualified.isEmpty()) {
+      return message + qualified.stream().collect(joining("\" or \"", " Did you mean \"", "\"?"));
+    }
     Optional<String> nearest =
         valid.stream().sorted().min(Comparator.comparingInt(other -> distance(name, other)));
     if (nearest.isEmpty()) {

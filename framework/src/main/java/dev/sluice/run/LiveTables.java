@@ -177,7 +177,7 @@ final class LiveTables {
                 ? " is ephemeral, so only jobs can read it."
                 : moment
                     .map(past -> " had not been built after the run " + past.runId() + ".")
-                    .orElse(" has not been built yet.")));
+                    .orElse(" has not been built yet. sluice run builds it.")));
   }
 
   /** The tables of rejects and of failures. */

@@ -217,6 +217,24 @@ class DbtImportTest {
   }
 
   @Test
+  void hookThatChangesItsTableHoldsTheJob() throws IOException {
+    dbt.file(
+            "models/trimmed.sql",
+            "{{ config(materialized='incremental', pre_hook='delete from {{ this }}') }} select 1")
+        .file(
+            "models/granted.sql",
+            "{{ config(post_hook='grant update on {{ this }} to x', description='a ' ~ 1) }}"
+                + " select 1");
+
+    assertThat(convert()).contains("models/trimmed.sql:1: a hook changes this table's rows.");
+    assertThat(out.resolve("published/trimmed.conf")).content().contains("todo =");
+    assertThat(out.resolve("published/granted.conf"))
+        .content()
+        .contains("description = \"a 1\"")
+        .doesNotContain("todo");
+  }
+
+  @Test
   void variablesKeepTheirScopeAndTheEnvironmentStaysOutside() {
     dbt.append(
             "dbt_project.yml",
