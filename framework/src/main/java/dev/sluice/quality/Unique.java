@@ -83,7 +83,7 @@ record Unique(List<Located> columns) implements Kind {
                   .where(functions.col("_sluice_copies").gt(1))
                   .drop("_sluice_copies");
       // Equal hashes prove nothing, so the values themselves are then compared.
-      boolean distinct = Metrics.size(Repeats.ofHashes(rows, values, estimatedRows)) == 0;
+      boolean distinct = Repeats.ofHashes(rows, values, estimatedRows) == 0;
       return Finding.rows(distinct ? 0 : Metrics.size(shared.get()), rows::count, shared);
     }
   }

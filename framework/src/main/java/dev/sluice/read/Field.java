@@ -1,5 +1,7 @@
 package dev.sluice.read;
 
+import java.util.Arrays;
+import java.util.stream.Stream;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.sluice.project.FieldPath;
 import java.time.temporal.Temporal;
@@ -27,6 +29,9 @@ public final class Field {
   private final Cell cell = new Cell();
   private final Match opening = new Match("", null, new Field[0]);
   private Field[] below = {};
+
+  /** This node and all below it, once a record has been read. */
+  private Field[] tree = {};
   private DataType type = DataTypes.StringType;
   private boolean declared;
   private boolean hasKeys;
@@ -170,13 +175,18 @@ public final class Field {
 
   /** Forgets the current record. */
   void clear() {
-    filled = false;
-    filledExactly = false;
-    fault = null;
-    cell.clear();
-    for (Field child : below) {
-      child.clear();
+    if (tree.length == 0) {
+      tree = withDescendants().toArray(Field[]::new);
     }
+    for (Field node : tree) {
+      node.filled = false;
+      node.fault = null;
+      node.cell.clear();
+    }
+  }
+
+  private Stream<Field> withDescendants() {
+    return Stream.concat(Stream.of(this), Arrays.stream(below).flatMap(Field::withDescendants));
   }
 
   /** Names match exactly, or else ignoring case and surrounding spaces. */
@@ -310,6 +320,7 @@ public final class Field {
     hasKeys |= step instanceof FieldPath.Key;
     hasIndexes |= step instanceof FieldPath.Index;
     below = children.values().toArray(Field[]::new);
+    tree = new Field[0];
     return child;
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.read;
 
+import org.apache.spark.unsafe.Platform;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.IOException;
 import java.io.Reader;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class JsonLines implements RecordReader {
   /** In each call, Java decodes at full speed only up to the first character beyond ASCII. */
   private static final int READ_STEP = 256;
+
+  private static final long CHARS_OFFSET = Platform.SHORT_ARRAY_OFFSET;
+  private static final long EACH = 0x0001_0001_0001_0001L;
 
   private final Reader text;
   private final Field root;
@@ -96,7 +100,15 @@ final class JsonLines implements RecordReader {
   }
 
   private static int lineBreak(char[] chars, int from, int to) {
-    for (int i = from; i < to; i++) {
+    int start = from;
+    // Four characters at a time: only a break leaves a zero that borrows when one is taken from it.
+    for (; start + 4 <= to; start += 4) {
+      long four = Platform.getLong(chars, CHARS_OFFSET + 2L * start) ^ ('\n' * EACH);
+      if (((four - EACH) & ~four & (0x8000 * EACH)) != 0) {
+        break;
+      }
+    }
+    for (int i = start; i < to; i++) {
       if (chars[i] == '\n') {
         return i;
       }

@@ -104,6 +104,9 @@ public final class Engine {
       conf.setIfMissing("spark.ui.enabled", "false");
       // No network is crossed, so compressing costs more than it saves.
       conf.setIfMissing("spark.shuffle.compress", "false");
+      conf.setIfMissing("spark.broadcast.compress", "false");
+      // These checksums only tell a faulty network from a faulty disk after a read has failed.
+      conf.setIfMissing("spark.shuffle.checksum.enabled", "false");
       conf.setIfMissing("spark.driver.host", "127.0.0.1");
       conf.setIfMissing(
           "spark.sql.shuffle.partitions",

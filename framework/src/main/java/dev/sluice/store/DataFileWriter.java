@@ -1,5 +1,10 @@
 package dev.sluice.store;
 
+import java.util.Arrays;
+import org.apache.spark.sql.types.AtomicType;
+import java.util.stream.Collectors;
+import java.util.Map;
+import org.apache.iceberg.parquet.Parquet;
 import dev.sluice.plan.Partition;
 import dev.sluice.transform.ColumnSet;
 import dev.sluice.transform.Layout;
@@ -94,18 +99,26 @@ final class DataFileWriter {
             .locationProvider()
             .newDataLocation((superseded ? "superseded/" : "") + UUID.randomUUID() + ".parquet");
     open =
-        FormatModelRegistry.<InternalRow, StructType>dataWriteBuilder(
-                org.apache.iceberg.FileFormat.PARQUET,
-                InternalRow.class,
-                EncryptedFiles.plainAsEncryptedOutput(table.io().newOutputFile(location)))
+        Parquet.writeData(table.io().newOutputFile(location))
             .schema(table.schema())
-            .engineSchema(schema)
-            .spec(table.spec())
-            .partition(Layouts.partitionData(partition, table.spec()))
+            .createWriterFunc((columns, file) -> new RowWriter(columns, file, schema))
+            .withSpec(table.spec())
+            .withPartition(Layouts.partitionData(partition, table.spec()))
             .setAll(table.properties())
+            .setAll(superseded ? fewStatistics() : Map.of())
             .metricsConfig(MetricsConfig.forTable(table))
             .build();
     return open;
+  }
+
+  /** Superseded rows are only ever looked for by their raw file and their partition. */
+  private Map<String, String> fewStatistics() {
+    return Arrays.stream(schema.fields())
+        .filter(column -> column.dataType() instanceof AtomicType && !column.name().equals(Layout.FILE))
+        .collect(
+            Collectors.toMap(
+                column -> TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + column.name(),
+                column -> "false"));
   }
 
   private void closeFile() throws IOException {

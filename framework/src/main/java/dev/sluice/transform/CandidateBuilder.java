@@ -1,5 +1,6 @@
 package dev.sluice.transform;
 
+import dev.sluice.read.Cell;
 import dev.sluice.plan.Seqs;
 import dev.sluice.project.DecimalMark;
 import dev.sluice.read.Field;
@@ -39,7 +40,7 @@ final class CandidateBuilder {
     if (plan.surrogateKey() != null) {
       columns.add(new Literal(null, DataTypes.StringType));
     }
-    plan.columns().forEach(column -> columns.add(column.expression()));
+    plan.columns().forEach(column -> columns.add(Shortcuts.in(column.expression())));
     this.fileOrdinal = columns.size();
     columns.addAll(
         List.of(
@@ -148,8 +149,10 @@ final class CandidateBuilder {
     Cast cast = casts[input];
     String fault = null;
     for (Field field : fields[input]) {
-      if (!cast.isNull(field.cell())) {
-        return cast.convert(field.cell());
+      Cell cell = field.cell();
+      // Asking the cast is the dearer test, and only matters for a cell without text.
+      if ((cell.kind() != Cell.Kind.NULL && !cell.isBlank()) || !cast.isNull(cell)) {
+        return cast.convert(cell);
       }
       if (fault == null && !(field.isOnlyAbsent() && plan.inputs().get(input).optional())) {
         fault = field.fault();

@@ -29,6 +29,7 @@ public final class Deduplicator extends RowIterator {
   private int closed;
   private int hash;
   private @Nullable UnsafeRow ahead;
+  private @Nullable Group aheadGroup;
   private int aheadHash;
   private UnsafeRow spare;
 
@@ -48,14 +49,15 @@ public final class Deduplicator extends RowIterator {
     while (true) {
       if (ahead == null && candidates.hasNext()) {
         ahead = (UnsafeRow) candidates.next();
-        aheadHash = RowSorter.sortedHash(key, ahead);
+        aheadGroup = groupOf(ahead);
+        aheadHash = aheadGroup == null ? RowSorter.sortedHash(key, ahead) : hash;
       }
       UnsafeRow row = ahead;
       UnsafeRow result;
       if (row != null && (open == 0 || aheadHash == hash)) {
         hash = aheadHash;
         ahead = null;
-        result = offer(row);
+        result = offer(row, aheadGroup);
       } else if (open > 0) {
         result = closeGroup();
       } else {
@@ -68,16 +70,15 @@ public final class Deduplicator extends RowIterator {
   }
 
   /** Lets a row compete for its key, and returns the row that lost, if one did. */
-  private @Nullable UnsafeRow offer(UnsafeRow row) {
+  private @Nullable UnsafeRow offer(UnsafeRow row, @Nullable Group group) {
     int given = row.getInt(role);
-    Group group = groupOf(row);
     if (group == null) {
       if (open == groups.size()) {
         groups.add(new Group(UnsafeRow.createFromByteArray(256, width)));
       }
-      group = groups.get(open++);
-      group.best.copyFrom(row);
-      group.contested = given != Role.SUPERSEDED.ordinal();
+      Group opened = groups.get(open++);
+      opened.best.copyFrom(row);
+      opened.contested = given != Role.SUPERSEDED.ordinal();
       return null;
     }
     group.contested |= given != Role.SUPERSEDED.ordinal();

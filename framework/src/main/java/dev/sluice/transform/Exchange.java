@@ -62,7 +62,7 @@ public final class Exchange {
     Exchange exchange =
         new Exchange(rows.context(), schema, partitionBy, List.of(), estimatedBytes);
     if (rows.getNumPartitions() <= 1) {
-      return exchange.sort(rows);
+      return exchange.sort(rows.mapPartitions(RowBlocks::pack));
     }
     exchange.add(rows);
     return exchange.rows();
@@ -100,16 +100,20 @@ public final class Exchange {
 
   /** All rows added so far. */
   public JavaRDD<InternalRow> rows() {
-    return sort(unsorted());
+    return sort(blocks());
   }
 
   /** All rows added so far, in no order. */
   public JavaRDD<InternalRow> unsorted() {
+    int columns = schema.size();
+    return blocks().mapPartitions(blocks -> RowBlocks.unpack(blocks, columns));
+  }
+
+  private JavaRDD<InternalRow> blocks() {
     ShufflePartitionSpec[] tasks =
         buckets.tasks(sizes, context.defaultParallelism()).stream()
             .map(range -> new CoalescedPartitionSpec(range.start(), range.end(), Option.empty()))
             .toArray(ShufflePartitionSpec[]::new);
-    int columns = schema.size();
     return shuffles.stream()
         .map(
             shuffle ->
@@ -117,8 +121,7 @@ public final class Exchange {
                         shuffle,
                         SQLShuffleReadMetricsReporter.createShuffleReadMetrics(context),
                         tasks)
-                    .toJavaRDD()
-                    .mapPartitions(blocks -> RowBlocks.unpack(blocks, columns)))
+                    .toJavaRDD())
         .reduce(
             (first, second) ->
                 first.zipPartitions(
@@ -129,13 +132,12 @@ public final class Exchange {
         .orElseGet(() -> JavaSparkContext.fromSparkContext(context).emptyRDD());
   }
 
-  private JavaRDD<InternalRow> sort(JavaRDD<InternalRow> rows) {
+  private JavaRDD<InternalRow> sort(JavaRDD<InternalRow> blocks) {
     // Copies, so that the closure does not hold the exchange.
     StructType rowSchema = schema;
     ColumnSet partitionColumns = partition;
     ColumnSet keyColumns = key;
-    return rows.mapPartitions(
-        task -> RowSorter.sort(task, rowSchema, partitionColumns, keyColumns));
+    return blocks.mapPartitions( task -> RowSorter.sort(task, rowSchema, partitionColumns, keyColumns));
   }
 
   private record Router(Buckets buckets, ColumnSet partition, ColumnSet key)

@@ -19,8 +19,8 @@ public final class Repeats {
 
   private Repeats() {}
 
-  /** One row for each time that a hash comes again. Distinct hashes prove distinct values. */
-  public static Dataset<Row> ofHashes(Dataset<Row> rows, Column[] values, long estimatedRows) {
+  /** How often a hash of the values comes again. Distinct hashes prove distinct values. */
+  public static long ofHashes(Dataset<Row> rows, Column[] values, long estimatedRows) {
     Dataset<Row> hashes = rows.select(functions.xxhash64(values).as("hash"));
     List<String> key = List.of(hashes.columns());
     ColumnSet columns = new ColumnSet(hashes.schema(), key);
@@ -32,11 +32,7 @@ public final class Repeats {
             key,
             estimatedRows * BYTES_PER_ROW);
     exchange.add(hashes.queryExecution().toRdd().toJavaRDD());
-    return rows.sparkSession()
-        .internalCreateDataFrame(
-            exchange.rows().mapPartitions(sorted -> new Again(sorted, columns)).rdd(),
-            hashes.schema(),
-            false);
+    return exchange.rows().mapPartitions(sorted -> new Again(sorted, columns)).count();
   }
 
   private static final class Again extends RowIterator {

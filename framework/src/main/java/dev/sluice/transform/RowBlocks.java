@@ -30,29 +30,51 @@ final class RowBlocks {
     return IteratorUtils.transformedIterator(blocks, block -> new Tuple2<>(blocks.bucket, block));
   }
 
+  /** Blocks of UnsafeRows that cross no shuffle. */
+  static Iterator<InternalRow> pack(Iterator<InternalRow> rows) {
+    return new Packer(rows, 1, row -> 0);
+  }
+
   /** The rows in some blocks. Each is valid until the next is asked for. */
   static Iterator<InternalRow> unpack(Iterator<InternalRow> blocks, int columns) {
     return new RowIterator() {
-      private final UnsafeRow row = new UnsafeRow(columns);
-      private UnsafeRow block = new UnsafeRow(0);
-      private int position;
+      private final Cursor rows = new Cursor(columns);
 
       @Override
       @Nullable InternalRow produce() {
-        if (position == block.getSizeInBytes()) {
-          if (!blocks.hasNext()) {
-            return null;
-          }
-          block = (UnsafeRow) blocks.next();
-          position = 0;
-        }
-        long start = block.getBaseOffset() + position;
-        int size = Platform.getInt(block.getBaseObject(), start);
-        row.pointTo(block.getBaseObject(), start + HEADER, size);
-        position += HEADER + size;
-        return row;
+        UnsafeRow row = rows.next();
+        return row == null && blocks.hasNext() ? rows.on(blocks.next()).next() : row;
       }
     };
+  }
+
+  /** Steps through the rows of one block, of which there is at least one. */
+  static final class Cursor {
+    private final UnsafeRow row;
+    private UnsafeRow block = new UnsafeRow(0);
+    private int position;
+
+    Cursor(int columns) {
+      this.row = new UnsafeRow(columns);
+    }
+
+    Cursor on(InternalRow next) {
+      block = (UnsafeRow) next;
+      position = 0;
+      return this;
+    }
+
+    /** The next row, valid until the next call, or null at the end. */
+    @Nullable UnsafeRow next() {
+      if (position == block.getSizeInBytes()) {
+        return null;
+      }
+      long start = block.getBaseOffset() + position;
+      int size = Platform.getInt(block.getBaseObject(), start);
+      row.pointTo(block.getBaseObject(), start + HEADER, size);
+      position += HEADER + size;
+      return row;
+    }
   }
 
   private static final class Packer extends RowIterator {

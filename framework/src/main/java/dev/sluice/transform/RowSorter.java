@@ -1,15 +1,16 @@
 package dev.sluice.transform;
 
-import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.io.IOException;
+import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.Iterator;
 import java.util.Map;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.execution.UnsafeExternalRowSorter;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
 import org.apache.spark.util.collection.unsafe.sort.RecordComparator;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.execution.UnsafeExternalRowSorter;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
 /**
  * Brings a task's rows of one partition together, and within it those with the same key hash. It is
@@ -17,7 +18,6 @@ import org.apache.spark.util.collection.unsafe.sort.RecordComparator;
  */
 final class RowSorter extends UnsafeExternalRowSorter.PrefixComputer {
   private static final long PAGE_BYTES = 4 << 20;
-
   private static final int SLOT_BITS = 20;
   private static final int OTHER_BITS = Integer.SIZE - SLOT_BITS;
 
@@ -30,27 +30,38 @@ final class RowSorter extends UnsafeExternalRowSorter.PrefixComputer {
   private long lastHash;
   private int lastNumber = -1;
 
+  // Where each row of the current block goes within its partition, and which row comes next.
+  private int[] places = new int[64];
+  private int next;
+
   private RowSorter(ColumnSet partition, ColumnSet key) {
     this.partition = partition;
     this.key = key;
-    this.slotNumbers = new int[key.isEmpty() ? 0 : 1 << SLOT_BITS];
+    this.slotNumbers = new int[key.isEmpty() ? 1 : 1 << SLOT_BITS];
   }
 
+  /** The rows in some {@link RowBlocks}. */
   static Iterator<InternalRow> sort(
-      Iterator<InternalRow> rows, StructType schema, ColumnSet partition, ColumnSet key)
+      Iterator<InternalRow> blocks, StructType schema, ColumnSet partition, ColumnSet key)
       throws IOException {
+    RowSorter order = new RowSorter(partition, key);
     UnsafeExternalRowSorter sorter =
         UnsafeExternalRowSorter.createWithRecordComparator(
-            schema,
-            Indifferent::new,
-            PrefixComparators.LONG,
-            new RowSorter(partition, key),
-            PAGE_BYTES,
-            true);
-    while (rows.hasNext()) {
-      sorter.insertRow((UnsafeRow) rows.next());
+            schema, Indifferent::new, PrefixComparators.LONG, order, PAGE_BYTES, true);
+    RowBlocks.Cursor rows = new RowBlocks.Cursor(schema.size());
+    while (blocks.hasNext()) {
+      InternalRow block = blocks.next();
+      order.place(rows.on(block));
+      insert(rows.on(block), sorter);
     }
     return scala.collection.JavaConverters.asJavaIterator(sorter.sort());
+  }
+
+  private static void insert(RowBlocks.Cursor rows, UnsafeExternalRowSorter sorter)
+      throws IOException {
+    for (UnsafeRow row = rows.next(); row != null; row = rows.next()) {
+      sorter.insertRow(row);
+    }
   }
 
   /** The part of a key's hash that rows are sorted by. Buckets use the other half. */
@@ -65,32 +76,42 @@ final class RowSorter extends UnsafeExternalRowSorter.PrefixComputer {
       lastNumber = partitionNumbers.computeIfAbsent(hash, absent -> partitionNumbers.size());
       lastHash = hash;
     }
-    prefix.value = ((long) lastNumber << 32) | (key.isEmpty() ? 0 : place((UnsafeRow) row));
+    prefix.value = ((long) lastNumber << 32) | Integer.toUnsignedLong(places[next++]);
     return prefix;
   }
 
   /**
-   * The key's hash, with its upper bits renumbered in order of appearance. Most rows thus stay in
-   * the order in which they came, which is quicker to read from memory and compresses better.
+   * A row's place is its key's hash, with the upper bits renumbered in order of appearance. Most
+   * rows thus stay in the order in which they came, which is quicker to read from memory and
+   * compresses better. The numbers are looked up in a loop of their own, so that the processor waits
+   * for many of them at once.
    */
-  private long place(UnsafeRow row) {
-    int hash = sortedHash(key, row);
-    int slot = hash >>> OTHER_BITS;
-    if (slotNumbers[slot] == 0) {
-      slotNumbers[slot] = ++slotsSeen;
+  private void place(RowBlocks.Cursor rows) {
+    int count = 0;
+    for (UnsafeRow row = rows.next(); row != null; row = rows.next()) {
+      if (count == places.length) {
+        places = Arrays.copyOf(places, 2 * count);
+      }
+      places[count++] = sortedHash(key, row);
     }
-    return ((slotNumbers[slot] - 1L) << OTHER_BITS) | (hash & ((1 << OTHER_BITS) - 1));
+    int seen = slotsSeen;
+    for (int i = 0; i < count; i++) {
+      int slot = (places[i] >>> OTHER_BITS) & (slotNumbers.length - 1);
+      int number = slotNumbers[slot];
+      int isNew = (number - 1) >>> 31;
+      seen += isNew;
+      number |= seen & -isNew;
+      slotNumbers[slot] = number;
+      places[i] = ((number - 1) << OTHER_BITS) | (places[i] & ((1 << OTHER_BITS) - 1));
+    }
+    slotsSeen = seen;
+    next = 0;
   }
 
   private static final class Indifferent extends RecordComparator {
     @Override
     public int compare(
-        Object left,
-        long leftOffset,
-        int leftLength,
-        Object right,
-        long rightOffset,
-        int rightLength) {
+        Object left, long leftOffset, int leftLength, Object right, long rightOffset, int rightLength) {
       return 0;
     }
   }

@@ -1,5 +1,9 @@
 package dev.sluice.transform;
 
+import java.security.MessageDigest;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.plan.Seqs;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +31,10 @@ import scala.Option;
  * and NULL as a dash, so that no two tuples have the same encoding.
  */
 public final class SurrogateKey {
+  private static final ThreadLocal<MessageDigest> MD5 =
+      ThreadLocal.withInitial(org.apache.commons.codec.digest.DigestUtils::getMd5Digest);
+  private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(UTF_8);
+
   private SurrogateKey() {}
 
   /** Whether values of the type have a text that tells them all apart. */
@@ -66,17 +74,36 @@ public final class SurrogateKey {
   public static Expression of(List<? extends Expression> values) {
     List<Expression> parts = new ArrayList<>();
     for (Expression value : values) {
-      Expression text = text(value);
-      Expression sized =
-          new Concat(
-              Seqs.of(
-                  List.of(
-                      cast(new OctetLength(text), DataTypes.StringType),
-                      Literal.create(":", DataTypes.StringType),
-                      text)));
+      Expression sized = Shortcuts.call(SurrogateKey.class, "sized", DataTypes.StringType, text(value));
       parts.add(new Coalesce(Seqs.of(List.of(sized, Literal.create("-", DataTypes.StringType)))));
     }
-    return new Md5(cast(new Concat(Seqs.of(parts)), DataTypes.BinaryType));
+    return Shortcuts.call(SurrogateKey.class, "digest", DataTypes.StringType, new Concat(Seqs.of(parts)));
+  }
+
+  /** A text after its length and a colon. Generated code calls this. */
+  public static UTF8String sized(UTF8String text) {
+    int digits = 1;
+    for (int rest = text.numBytes(); rest >= 10; rest /= 10) {
+      digits++;
+    }
+    byte[] bytes = new byte[digits + 1 + text.numBytes()];
+    for (int i = digits - 1, rest = text.numBytes(); i >= 0; i--, rest /= 10) {
+      bytes[i] = (byte) ('0' + rest % 10);
+    }
+    bytes[digits] = ':';
+    text.writeToMemory(bytes, Platform.BYTE_ARRAY_OFFSET + digits + 1L);
+    return UTF8String.fromBytes(bytes);
+  }
+
+  /** Spark's md5(), which would look the algorithm up for every row. Generated code calls this. */
+  public static UTF8String digest(UTF8String text) {
+    byte[] digest = MD5.get().digest(text.getBytes());
+    byte[] hex = new byte[2 * digest.length];
+    for (int i = 0; i < digest.length; i++) {
+      hex[2 * i] = HEX_DIGITS[(digest[i] >> 4) & 0xf];
+      hex[2 * i + 1] = HEX_DIGITS[digest[i] & 0xf];
+    }
+    return UTF8String.fromBytes(hex);
   }
 
   private static Expression text(Expression value) {
