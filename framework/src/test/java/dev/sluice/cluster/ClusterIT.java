@@ -116,7 +116,7 @@ class ClusterIT {
                   "--jars",
                   jars,
                   "--conf",
-                  Hardships.VICTIM + "=0",
+                  Hardships.VICTIM + "=" + Files.createFile(folder.resolve("victim")),
                   JAR,
                   "run",
                   "--json",
@@ -125,7 +125,7 @@ class ClusterIT {
               .expect(ExitCode.OK);
 
       assertThat(Files.readString(driver.resolve("sluice.log")))
-          .contains("Lost executor 0", "FetchFailed")
+          .contains("Lost executor", "FetchFailed")
           .doesNotContain(PostgresServer.PASSWORD);
       assertThat(
               submit(

@@ -1,5 +1,6 @@
 package dev.sluice.cluster;
 
+import java.io.File;
 import java.security.Permission;
 import java.util.Map;
 import org.apache.spark.TaskContext;
@@ -13,7 +14,10 @@ public final class Hardships implements SparkPlugin {
   /** A folder that only the driver's machine has. */
   static final String HIDDEN = "spark.test.hidden";
 
-  /** The executor that dies with a shuffle's files, after writing data and before saying so. */
+  /**
+   * A file that the first executor to end a task on its own shuffle files takes away. It dies with
+   * them, after writing data and before saying so.
+   */
   static final String VICTIM = "spark.test.victim";
 
   @Override
@@ -24,12 +28,12 @@ public final class Hardships implements SparkPlugin {
   @Override
   public ExecutorPlugin executorPlugin() {
     return new ExecutorPlugin() {
-      private boolean doomed;
+      private String token = "";
       private volatile TaskContext task;
 
       @Override
       public void init(PluginContext context, Map<String, String> unused) {
-        doomed = context.executorID().equals(context.conf().get(VICTIM, ""));
+        token = context.conf().get(VICTIM, "");
         hide(context.conf().get(HIDDEN));
       }
 
@@ -40,7 +44,7 @@ public final class Hardships implements SparkPlugin {
 
       @Override
       public void onTaskSucceeded() {
-        if (doomed && task.taskMetrics().shuffleReadMetrics().localBlocksFetched() > 0) {
+        if (task.taskMetrics().shuffleReadMetrics().localBlocksFetched() > 0 && new File(token).delete()) {
           Runtime.getRuntime().halt(137);
         }
       }
