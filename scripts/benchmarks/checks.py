@@ -35,7 +35,7 @@ def compare(name: str, bench: Bench) -> bool:
         PLAIN.define(project, f"checks = [{{ check = {name}, {keys} }}]")
         theirs, offenders = by_hand(view("orders", project / "by-hand"), *([view("raw", project / "data")] if "from raw" in sql else []), sql)
         ours, report = sluice(project, "check", "--json")
-        (result,) = [check for job in json.loads(report)["jobs"] for check in job["checks"]]
+        (result,) = [check for job in json.loads(report)["jobs"] for check in job["checks"] if check["name"].startswith(name)]
         assert (result["status"], offenders) == ("pass", "0"), (report, offenders)
         return theirs, ours
 

@@ -1,5 +1,6 @@
 package dev.sluice.quality;
 
+import org.apache.spark.sql.functions;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.plan.SqlErrors;
@@ -74,6 +75,11 @@ public final class Gate {
                 problems,
                 () -> Aggregates.prepare(List.of(metric), table.rows(Reach.WHOLE), table)));
     return new Gate(bound, metrics);
+  }
+
+  /** Runs a query of the kind that a gate does, on no table. */
+  public static void warmUp(SparkSession spark) {
+    Metrics.size(spark.range(0, 1, 1, 1).groupBy(functions.col("id").cast("string")).count());
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.sluice.run;
 
+import dev.sluice.quality.Gate;
 import dev.sluice.project.InvalidProjectException;
 import dev.sluice.project.Problems;
 import dev.sluice.project.Project;
@@ -21,6 +22,9 @@ public final class Engine {
   private final boolean readsTables;
   private final boolean sandboxed;
   private @Nullable SparkSession session;
+
+  /** Whether this command started Spark, and has not warmed it up yet. */
+  private boolean fresh;
 
   /** A sandbox is a folder of this machine, so its work stays off the cluster. */
   Engine(Project project, boolean sandboxed) {
@@ -61,6 +65,22 @@ public final class Engine {
       session = started;
     }
     return session;
+  }
+
+  /**
+   * Has an idle core take Spark and Deequ through their slow first query, while the first job reads
+   * and writes.
+   */
+  synchronized void warmUp() {
+    if (fresh && session().sparkContext().isLocal()) {
+      fresh = false;
+      SparkSession own = session().newSession();
+      Thread thread = new Thread(() -> Gate.warmUp(own), "sluice-warm-up");
+      thread.setDaemon(true);
+      // Most likely the command ended first. Any other failure will meet a job, too.
+      thread.setUncaughtExceptionHandler((ended, failure) -> {});
+      thread.start();
+    }
   }
 
   /** The session for a job with settings of its own. */
@@ -119,6 +139,7 @@ public final class Engine {
     if (readsTables) {
       findMetastore(conf);
     }
+    fresh = true;
     return SparkSession.builder().config(conf).getOrCreate();
   }
 

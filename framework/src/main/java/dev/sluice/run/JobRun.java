@@ -86,6 +86,9 @@ final class JobRun implements Attempt {
       }
       CompiledJob compiled = run.compilation().job(job.name());
       run.sourceGates().pass(job.name());
+      if (job.body() instanceof Staging) {
+        run.workspace().engine().warmUp();
+      }
       SparkSession spark = run.workspace().engine().session(job.spark());
       return Engine.within(
           spark,

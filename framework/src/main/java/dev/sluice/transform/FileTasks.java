@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Shares raw files out among Spark's tasks. */
 final class FileTasks {
   private final JavaSparkContext context;
-  private final Broadcast<SerializableConfiguration> hadoop;
+  private final Broadcast<HadoopParcel> hadoop;
 
   /** What one task does with its share. */
   interface Work<P, R> extends Serializable {
@@ -47,7 +47,7 @@ final class FileTasks {
 
   FileTasks(SparkSession spark) {
     this.context = JavaSparkContext.fromSparkContext(spark.sparkContext());
-    this.hadoop = context.broadcast(new SerializableConfiguration(context.hadoopConfiguration()));
+    this.hadoop = context.broadcast(new HadoopParcel(context.hadoopConfiguration()));
   }
 
   /** Even shares of splits that hold whole records, for a reader of the given fields. */
@@ -105,13 +105,13 @@ final class FileTasks {
   }
 
   <P extends Serializable, R> JavaRDD<R> run(List<List<P>> shares, Work<P, R> work) {
-    Broadcast<SerializableConfiguration> configuration = hadoop;
+    Broadcast<HadoopParcel> configuration = hadoop;
     return shares.isEmpty()
         ? context.emptyRDD()
         : context
             .parallelize(shares.stream().map(Parcels::pack).toList(), shares.size())
             .mapPartitions(
-                task -> work.run(Parcels.unpack(task.next()), configuration.value().value()));
+                task -> work.run(Parcels.unpack(task.next()), configuration.value().settings()));
   }
 
   /** One answer for each split, in their order. Equal facts travel once from each task. */

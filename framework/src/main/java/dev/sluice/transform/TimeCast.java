@@ -1,5 +1,7 @@
 package dev.sluice.transform;
 
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import dev.sluice.read.Cell;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -33,6 +35,10 @@ final class TimeCast implements Cast {
   private transient long steadyUntil;
   private transient int steadyOffset;
 
+  // Neighbouring records often bear the same time, such as that of their load.
+  private transient char[] lastText = {};
+  private transient @Nullable Object lastValue;
+
   TimeCast(DataType type, List<String> formatNames, ZoneId zone, boolean round) {
     this.type = type;
     this.formatNames = formatNames;
@@ -55,6 +61,18 @@ final class TimeCast implements Cast {
       }
       return value(cell, "iso");
     }
+    if (lastValue != null && Arrays.equals(lastText, 0, lastText.length, cell.chars(), 0, cell.length())) {
+      return lastValue;
+    }
+    lastValue = parse(cell);
+    if (lastText.length != cell.length()) {
+      lastText = new char[cell.length()];
+    }
+    System.arraycopy(cell.chars(), 0, lastText, 0, lastText.length);
+    return lastValue;
+  }
+
+  private Object parse(Cell cell) throws BadValue {
     for (int i = 0; i < formats.length; i++) {
       if (formats[i].read(cell, reading)) {
         return value(cell, formatNames.isEmpty() ? "iso" : formatNames.get(i));
