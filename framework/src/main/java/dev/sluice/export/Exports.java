@@ -1,5 +1,6 @@
 package dev.sluice.export;
 
+import dev.sluice.read.SourceFiles;
 import dev.sluice.project.Export;
 import dev.sluice.project.Job;
 import dev.sluice.project.Problems;
@@ -23,7 +24,6 @@ public final class Exports {
   public static final Map<String, Export.Reader> ALL =
       Map.of("files", FilesExport::new, "hive", HiveExport::new, "jdbc", JdbcExport::new);
 
-  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
   private Exports() {}
 
@@ -91,7 +91,7 @@ public final class Exports {
     String glob = uri(source).getPath();
     // The project's own folder is no pattern, even if its name holds brackets.
     int literal = source.startsWith(home + "/") ? uri(home).getPath().length() : 0;
-    Matcher wildcard = WILDCARD.matcher(glob);
+    Matcher wildcard = SourceFiles.WILDCARD.matcher(glob);
     if (!wildcard.find(Math.min(literal, glob.length()))) {
       return nested(folder, source);
     }

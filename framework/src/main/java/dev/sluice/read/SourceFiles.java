@@ -33,7 +33,7 @@ import org.apache.hadoop.fs.Path;
 public final class SourceFiles {
   private static final Pattern NOT_DATA =
       Pattern.compile("(?s)[_.][^=]*|\\..*|.*\\.(_COPYING_|tmp|part)");
-  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+  public static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
   private static final int THREADS = 16;
 
