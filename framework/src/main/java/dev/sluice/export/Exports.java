@@ -1,6 +1,5 @@
 package dev.sluice.export;
 
-import dev.sluice.read.SourceFiles;
 import dev.sluice.project.Export;
 import dev.sluice.project.Job;
 import dev.sluice.project.Problems;
@@ -8,6 +7,7 @@ import dev.sluice.project.Project;
 import dev.sluice.project.Settings;
 import dev.sluice.project.Zone;
 import dev.sluice.read.Locations;
+import dev.sluice.read.SourceFiles;
 import dev.sluice.report.ExportReport;
 import dev.sluice.transform.Layout;
 import java.net.URI;
@@ -17,13 +17,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The types of export. A new one is one class and one line here. */
 public final class Exports {
   public static final Map<String, Export.Reader> ALL =
       Map.of("files", FilesExport::new, "hive", HiveExport::new, "jdbc", JdbcExport::new);
-
 
   private Exports() {}
 

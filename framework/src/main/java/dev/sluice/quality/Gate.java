@@ -1,6 +1,5 @@
 package dev.sluice.quality;
 
-import org.apache.spark.sql.functions;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.plan.SqlErrors;
@@ -29,6 +28,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.functions;
 
 /** The checks and metrics of one job or source, resolved against its columns. */
 public final class Gate {

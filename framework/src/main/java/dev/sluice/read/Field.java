@@ -1,15 +1,15 @@
 package dev.sluice.read;
 
-import java.util.Arrays;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.sluice.project.FieldPath;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
@@ -32,6 +32,7 @@ public final class Field {
 
   /** This node and all below it, once a record has been read. */
   private Field[] tree = {};
+
   private DataType type = DataTypes.StringType;
   private boolean declared;
   private boolean hasKeys;

@@ -1,10 +1,10 @@
 package dev.sluice.read;
 
-import org.apache.spark.unsafe.Platform;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.Arrays;
+import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
 /** JSON with one or more records on each line. A broken line costs only its own records. */

@@ -1,11 +1,11 @@
 package dev.sluice.run;
 
-import dev.sluice.quality.Gate;
 import dev.sluice.project.InvalidProjectException;
 import dev.sluice.project.Problems;
 import dev.sluice.project.Project;
 import dev.sluice.project.Settings;
 import dev.sluice.project.Source;
+import dev.sluice.quality.Gate;
 import dev.sluice.read.Locations;
 import dev.sluice.read.PlainLocalFileSystem;
 import dev.sluice.read.TableSource;

@@ -1,28 +1,26 @@
 package dev.sluice.store;
 
-import java.util.Arrays;
-import org.apache.spark.sql.types.AtomicType;
-import java.util.stream.Collectors;
-import java.util.Map;
-import org.apache.iceberg.parquet.Parquet;
 import dev.sluice.plan.Partition;
 import dev.sluice.transform.ColumnSet;
 import dev.sluice.transform.Layout;
 import dev.sluice.transform.Role;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.encryption.EncryptedFiles;
-import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.parquet.Parquet;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -114,7 +112,8 @@ final class DataFileWriter {
   /** Superseded rows are only ever looked for by their raw file and their partition. */
   private Map<String, String> fewStatistics() {
     return Arrays.stream(schema.fields())
-        .filter(column -> column.dataType() instanceof AtomicType && !column.name().equals(Layout.FILE))
+        .filter(
+            column -> column.dataType() instanceof AtomicType && !column.name().equals(Layout.FILE))
         .collect(
             Collectors.toMap(
                 column -> TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + column.name(),

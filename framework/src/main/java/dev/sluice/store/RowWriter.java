@@ -1,39 +1,40 @@
 package dev.sluice.store;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.plan.Seqs;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DateType;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.types.IntegerType;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.List;
-import org.apache.spark.sql.types.LongType;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.spark.unsafe.Platform;
-import dev.sluice.plan.Seqs;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.FieldMetrics;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.parquet.ParquetValueWriter;
+import org.apache.iceberg.parquet.TripleWriter;
+import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnDescriptor;
+import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnWriteStore;
+import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnWriter;
+import org.apache.iceberg.shaded.org.apache.parquet.io.api.Binary;
+import org.apache.iceberg.shaded.org.apache.parquet.schema.MessageType;
+import org.apache.iceberg.shaded.org.apache.parquet.schema.Type;
+import org.apache.iceberg.spark.data.SparkParquetWriters;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.ProjectingInternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
-import static java.util.Objects.requireNonNull;
-import org.apache.spark.sql.catalyst.ProjectingInternalRow;
-import org.apache.iceberg.spark.data.SparkParquetWriters;
-import org.apache.iceberg.parquet.TripleWriter;
-import org.apache.iceberg.parquet.ParquetValueWriter;
-import org.apache.iceberg.FieldMetrics;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.shaded.org.apache.parquet.schema.Type;
-import org.apache.iceberg.shaded.org.apache.parquet.schema.MessageType;
-import org.apache.iceberg.shaded.org.apache.parquet.io.api.Binary;
-import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnWriteStore;
-import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnWriter;
-import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnDescriptor;
 
 /**
  * Hands a row's values to Parquet's columns. Iceberg's own writer boxes each value and finds its

@@ -1,8 +1,8 @@
 package dev.sluice.transform;
 
-import dev.sluice.read.Cell;
 import dev.sluice.plan.Seqs;
 import dev.sluice.project.DecimalMark;
+import dev.sluice.read.Cell;
 import dev.sluice.read.Field;
 import java.util.ArrayList;
 import java.util.Arrays;

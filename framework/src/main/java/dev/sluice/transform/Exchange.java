@@ -137,7 +137,8 @@ public final class Exchange {
     StructType rowSchema = schema;
     ColumnSet partitionColumns = partition;
     ColumnSet keyColumns = key;
-    return blocks.mapPartitions( task -> RowSorter.sort(task, rowSchema, partitionColumns, keyColumns));
+    return blocks.mapPartitions(
+        task -> RowSorter.sort(task, rowSchema, partitionColumns, keyColumns));
   }
 
   private record Router(Buckets buckets, ColumnSet partition, ColumnSet key)

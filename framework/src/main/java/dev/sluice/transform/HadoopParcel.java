@@ -1,9 +1,9 @@
 package dev.sluice.transform;
 
-import org.apache.hadoop.conf.Configuration;
-import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
+import java.util.HashMap;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hadoop's settings on their way to tasks. Hadoop's own way to write them compresses each of a

@@ -1,16 +1,16 @@
 package dev.sluice.transform;
 
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.io.IOException;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.Iterator;
 import java.util.Map;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.execution.UnsafeExternalRowSorter;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
 import org.apache.spark.util.collection.unsafe.sort.RecordComparator;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.execution.UnsafeExternalRowSorter;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
 /**
  * Brings a task's rows of one partition together, and within it those with the same key hash. It is
@@ -83,8 +83,8 @@ final class RowSorter extends UnsafeExternalRowSorter.PrefixComputer {
   /**
    * A row's place is its key's hash, with the upper bits renumbered in order of appearance. Most
    * rows thus stay in the order in which they came, which is quicker to read from memory and
-   * compresses better. The numbers are looked up in a loop of their own, so that the processor waits
-   * for many of them at once.
+   * compresses better. The numbers are looked up in a loop of their own, so that the processor
+   * waits for many of them at once.
    */
   private void place(RowBlocks.Cursor rows) {
     int count = 0;
@@ -111,7 +111,12 @@ final class RowSorter extends UnsafeExternalRowSorter.PrefixComputer {
   private static final class Indifferent extends RecordComparator {
     @Override
     public int compare(
-        Object left, long leftOffset, int leftLength, Object right, long rightOffset, int rightLength) {
+        Object left,
+        long leftOffset,
+        int leftLength,
+        Object right,
+        long rightOffset,
+        int rightLength) {
       return 0;
     }
   }

@@ -1,20 +1,20 @@
 package dev.sluice.transform;
 
+import dev.sluice.plan.Seqs;
+import dev.sluice.plan.Trees;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Lower;
+import org.apache.spark.sql.catalyst.expressions.Upper;
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
+import org.apache.spark.sql.types.AbstractDataType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.plan.Seqs;
 import org.apache.spark.sql.types.TimestampType;
-import dev.sluice.plan.Trees;
 import org.apache.spark.unsafe.types.UTF8String;
-import java.time.ZoneOffset;
-import org.apache.spark.sql.types.AbstractDataType;
-import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
-import org.apache.spark.sql.catalyst.expressions.Upper;
-import org.apache.spark.sql.catalyst.expressions.Lower;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Quicker ways to the same result for functions that staging jobs call on every row. The methods

@@ -1,10 +1,9 @@
 package dev.sluice.transform;
 
-import java.security.MessageDigest;
-import org.apache.spark.unsafe.Platform;
-import org.apache.spark.unsafe.types.UTF8String;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.plan.Seqs;
+import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
@@ -13,8 +12,6 @@ import org.apache.spark.sql.catalyst.expressions.Concat;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Hex;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.Md5;
-import org.apache.spark.sql.catalyst.expressions.OctetLength;
 import org.apache.spark.sql.catalyst.expressions.UnixMicros;
 import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.BinaryType;
@@ -24,6 +21,8 @@ import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
 import scala.Option;
 
 /**
@@ -74,10 +73,12 @@ public final class SurrogateKey {
   public static Expression of(List<? extends Expression> values) {
     List<Expression> parts = new ArrayList<>();
     for (Expression value : values) {
-      Expression sized = Shortcuts.call(SurrogateKey.class, "sized", DataTypes.StringType, text(value));
+      Expression sized =
+          Shortcuts.call(SurrogateKey.class, "sized", DataTypes.StringType, text(value));
       parts.add(new Coalesce(Seqs.of(List.of(sized, Literal.create("-", DataTypes.StringType)))));
     }
-    return Shortcuts.call(SurrogateKey.class, "digest", DataTypes.StringType, new Concat(Seqs.of(parts)));
+    return Shortcuts.call(
+        SurrogateKey.class, "digest", DataTypes.StringType, new Concat(Seqs.of(parts)));
   }
 
   /** A text after its length and a colon. Generated code calls this. */

@@ -1,7 +1,5 @@
 package dev.sluice.transform;
 
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.read.Cell;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -10,10 +8,12 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.TimestampType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads dates and timestamps. */
 final class TimeCast implements Cast {
@@ -61,7 +61,8 @@ final class TimeCast implements Cast {
       }
       return value(cell, "iso");
     }
-    if (lastValue != null && Arrays.equals(lastText, 0, lastText.length, cell.chars(), 0, cell.length())) {
+    if (lastValue != null
+        && Arrays.equals(lastText, 0, lastText.length, cell.chars(), 0, cell.length())) {
       return lastValue;
     }
     lastValue = parse(cell);

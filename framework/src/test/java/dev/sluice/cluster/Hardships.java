@@ -44,7 +44,8 @@ public final class Hardships implements SparkPlugin {
 
       @Override
       public void onTaskSucceeded() {
-        if (task.taskMetrics().shuffleReadMetrics().localBlocksFetched() > 0 && new File(token).delete()) {
+        if (task.taskMetrics().shuffleReadMetrics().localBlocksFetched() > 0
+            && new File(token).delete()) {
           Runtime.getRuntime().halt(137);
         }
       }

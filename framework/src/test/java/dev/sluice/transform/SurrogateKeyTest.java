@@ -41,12 +41,12 @@ class SurrogateKeyTest {
         .isEqualTo("8682411a740d502fbdc5dc7ca9cab912");
   }
 
-
   @Test
   void aLengthHasAsManyDigitsAsItNeeds() {
     for (int length : new int[] {9, 10, 99, 100, 1234}) {
       String text = "x".repeat(length);
-      assertThat(key(text)).isEqualTo(org.apache.commons.codec.digest.DigestUtils.md5Hex(length + ":" + text));
+      assertThat(key(text))
+          .isEqualTo(org.apache.commons.codec.digest.DigestUtils.md5Hex(length + ":" + text));
     }
   }
 }
