@@ -1,5 +1,6 @@
 package dev.sluice.packaging;
 
+import java.util.Random;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -134,6 +135,26 @@ class ArchiveIT {
 
     assertThat(sluice(Map.of("JAVA_HOME", jdk.toString(), "SLUICE_CLASS_DATA", "off")).out())
         .isEmpty();
+  }
+
+  @Test
+  void onlyASmallProjectThatKeepsToItsFolderRunsWithoutTheOptimisingCompiler() throws Exception {
+    Map<String, String> echoing =
+        Map.of("JAVA_HOME", java("17.0.1", "echo \"$@\"").toString(), "SLUICE_CLASS_DATA", "off");
+    String quick = "TieredStopAtLevel=1";
+    TestProject project = new TestProject(user.resolve("a b")).file("raw/t.conf", "path = \"data/t\"");
+    assertThat(sluice(echoing, "run", "-p", "a b").out()).contains(quick);
+    assertThat(sluice(echoing, "run", "--project=a b").out()).contains(quick);
+    assertThat(sluice(echoing, "run").out()).doesNotContain(quick);
+    for (String outside : List.of("\"/data\"", "\"s3a://raw/t\"", "\"../data\"", "${RAW}")) {
+      project.file("raw/t.conf", "path = " + outside);
+      assertThat(sluice(echoing, "run", "-p", "a b").out()).as(outside).doesNotContain(quick);
+    }
+    project.file("raw/t.conf", "path = data");
+    byte[] large = new byte[17 << 20];
+    new Random(1).nextBytes(large);
+    Files.createSymbolicLink(project.path("data"), Files.write(user.resolve("large"), large));
+    assertThat(sluice(echoing, "run", "-p", "a b").out()).doesNotContain(quick);
   }
 
   @Test
