@@ -119,7 +119,9 @@ final class JdbcReplica implements Replica {
     }
     String load = loads + FileNames.newAttempt();
     StructType columns = change.table().layout().visible();
-    transaction(() -> create(load, columns.add(JdbcLoad.TASK, DataTypes.LongType)));
+    // If a crash of the server empties an unlogged table, the count of rows fails the export.
+    String kind = isPostgres() ? "UNLOGGED TABLE" : "TABLE";
+    transaction(() -> create(kind, load, columns.add(JdbcLoad.TASK, DataTypes.LongType)));
     try {
       return site.withSpark(
           Map.of(),
@@ -160,22 +162,12 @@ final class JdbcReplica implements Replica {
     registry.replace(before, before);
     limitWaits();
     boolean created = !exists || (change.changesRows() && clear(change));
+    Layout layout = change.table().layout();
     if (created) {
-      Layout layout = change.table().layout();
-      create(table, layout.visible());
-      if (!layout.partitionBy().isEmpty()) {
-        schema.execute(
-            "CREATE INDEX "
-                + schema.quoted("sluice_partitions_" + FileNames.newAttempt())
-                + " ON "
-                + schema.table(table)
-                + " ("
-                + schema.quoted(layout.partitionBy())
-                + ")");
-      }
+      create("TABLE", table, layout.visible());
     }
     if (loaded.isPresent()) {
-      String columns = schema.quoted(List.of(change.table().layout().visible().fieldNames()));
+      String columns = schema.quoted(List.of(layout.visible().fieldNames()));
       schema.execute(
           "INSERT INTO "
               + schema.table(table)
@@ -185,6 +177,16 @@ final class JdbcReplica implements Replica {
               + columns
               + " FROM "
               + loaded.get());
+    }
+    if (created && !layout.partitionBy().isEmpty()) {
+      schema.execute(
+          "CREATE INDEX "
+              + schema.quoted("sluice_partitions_" + FileNames.newAttempt())
+              + " ON "
+              + schema.table(table)
+              + " ("
+              + schema.quoted(layout.partitionBy())
+              + ")");
     }
     if (change.changesRows()) {
       long rows = schema.count(table);
@@ -199,7 +201,7 @@ final class JdbcReplica implements Replica {
 
   /** DDL would wait for ever behind an idle reader, and every later reader behind the DDL. */
   private void limitWaits() throws SQLException {
-    if (url.startsWith("jdbc:postgresql:")) {
+    if (isPostgres()) {
       schema.execute("SET LOCAL lock_timeout = '1min'");
     }
   }
@@ -287,11 +289,15 @@ final class JdbcReplica implements Replica {
     }
   }
 
-  private boolean create(String name, StructType columns) throws SQLException {
+  private boolean isPostgres() {
+    return url.startsWith("jdbc:postgresql:");
+  }
+
+  private boolean create(String kind, String name, StructType columns) throws SQLException {
     schema.execute(
         Arrays.stream(columns.fields())
             .map(this::definition)
-            .collect(Collectors.joining(", ", "CREATE TABLE " + schema.table(name) + " (", ")")));
+            .collect(Collectors.joining(", ", "CREATE " + kind + " " + schema.table(name) + " (", ")")));
     return true;
   }
 

@@ -1,5 +1,7 @@
 package dev.sluice.export;
 
+import java.util.ArrayList;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.report.QueryOutput;
@@ -60,7 +62,10 @@ final class TextFiles extends OutputWriterFactory {
     Column value = Fragments.named(field.name());
     DataType type = field.dataType();
     if (type instanceof StringType) {
-      return functions.regexp_replace(value, FORMULA, "'");
+      // Most text has none of these characters, which is far quicker to see.
+      return functions
+          .when(value.rlike("[\\t\\r\\n" + SIGN + "]"), functions.regexp_replace(value, FORMULA, "'"))
+          .otherwise(value);
     } else if (type instanceof TimestampType) {
       return functions.date_format(value, QueryOutput.TIMESTAMP);
     } else if (type instanceof BinaryType) {
@@ -98,7 +103,7 @@ final class TextFiles extends OutputWriterFactory {
       if (csv) {
         lines.cells(
             Arrays.stream(columns.fieldNames())
-                .map(name -> Optional.of(name.replaceAll(FORMULA, "'"))));
+                .map(name -> Optional.of(name.replaceAll(FORMULA, "'"))).toList());
       }
       return lines;
     } catch (IOException e) {
@@ -118,9 +123,11 @@ final class TextFiles extends OutputWriterFactory {
     @Override
     public void write(InternalRow row) {
       if (csv) {
-        cells(
-            IntStream.range(0, row.numFields())
-                .mapToObj(i -> row.isNullAt(i) ? Optional.empty() : Optional.of(row.getString(i))));
+        List<Optional<String>> cells = new ArrayList<>(row.numFields());
+        for (int i = 0; i < row.numFields(); i++) {
+          cells.add(row.isNullAt(i) ? Optional.empty() : Optional.of(row.getString(i)));
+        }
+        cells(cells);
       } else {
         line(row.getString(0) + "\n");
       }
@@ -140,8 +147,8 @@ final class TextFiles extends OutputWriterFactory {
       return path;
     }
 
-    void cells(Stream<Optional<String>> cells) {
-      line(QueryOutput.csv(cells.toList()) + "\r\n");
+    void cells(List<Optional<String>> cells) {
+      line(QueryOutput.csv(cells) + "\r\n");
     }
 
     private void line(String text) {

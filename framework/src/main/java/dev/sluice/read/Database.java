@@ -52,6 +52,10 @@ public final class Database implements Serializable {
   private Connection connect(boolean readOnly) throws SQLException {
     Secrets.silenceDrivers();
     Properties settings = new Properties();
+    if (url.startsWith(POSTGRESQL)) {
+      // A batch then goes as a few statements of many rows.
+      settings.put("reWriteBatchedInserts", "true");
+    }
     settings.putAll(properties);
     // DriverManager does not see a driver in the jars that spark-submit loads.
     for (Driver driver : ServiceLoader.load(Driver.class)) {

@@ -1,5 +1,6 @@
 package dev.sluice.report;
 
+import java.util.StringJoiner;
 import static java.util.stream.Collectors.joining;
 
 import java.io.PrintStream;
@@ -82,9 +83,11 @@ public enum QueryOutput {
 
   /** One line of CSV, without its end. */
   public static String csv(List<Optional<String>> cells) {
-    return cells.stream()
-        .map(cell -> cell.map(QueryOutput::quoted).orElse(""))
-        .collect(joining(","));
+    StringJoiner line = new StringJoiner(",");
+    for (Optional<String> cell : cells) {
+      line.add(cell.isPresent() ? quoted(cell.get()) : "");
+    }
+    return line.toString();
   }
 
   /** Goes by position, since a query's columns may share a name. */
@@ -105,7 +108,7 @@ public enum QueryOutput {
   private static String quoted(String text) {
     boolean plain =
         !text.isEmpty()
-            && text.chars().noneMatch(c -> c == ',' || c == '"' || c == '\n' || c == '\r');
+            && org.apache.commons.lang3.StringUtils.containsNone(text, ',', '"', '\n', '\r');
     return plain ? text : '"' + text.replace("\"", "\"\"") + '"';
   }
 }

@@ -180,23 +180,25 @@ record Snapshots(
 
   /** For each key its new row and its latest version, of which one may be NULL. */
   private static Dataset<Row> pairs(Dataset<Row> rows, Dataset<Row> history, List<String> key) {
+    // Structs are equal also where they hold NULL, and with the hash before them they sort quickly. The
+    // window and the join go by the same two, so one shuffle of the history serves both.
+    Column[] columns = key.stream().map(Fragments::named).toArray(Column[]::new);
+    Column hash = functions.xxhash64(columns).as("hash");
+    Column values = functions.struct(columns).as("key");
     Column whole = functions.struct(functions.col("*"));
     Column rank =
         functions
             .row_number()
             .over(
-                org.apache.spark.sql.expressions.Window.partitionBy(
-                        key.stream().map(Fragments::named).toArray(Column[]::new))
-                    .orderBy(functions.col(FROM).desc()));
-    return rows.select(whole.as("new"))
+                org.apache.spark.sql.expressions.Window.partitionBy("hash", "key")
+                    .orderBy(OLD.getField(FROM).desc()));
+    return rows.select(hash, values, whole.as("new"))
         .join(
             history
-                .select(whole.as("old"), rank.as("rank"))
+                .select(hash, values, whole.as("old"))
+                .withColumn("rank", rank)
                 .where(functions.col("rank").equalTo(1)),
-            key.stream()
-                .map(name -> NEW.getField(name).eqNullSafe(OLD.getField(name)))
-                .reduce(Column::and)
-                .orElseThrow(),
+            new String[] {"hash", "key"},
             "full_outer");
   }
 

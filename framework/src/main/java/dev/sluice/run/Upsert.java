@@ -1,5 +1,6 @@
 package dev.sluice.run;
 
+import dev.sluice.transform.Repeats;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -22,7 +23,8 @@ import org.apache.spark.sql.types.DataTypes;
 
 /** Replaces stored rows by those with the same key, where NULL equals NULL. */
 final class Upsert {
-  private static final long BROADCAST_ROWS = 200_000;
+  private static final long BROADCAST_ROWS = 1_000_000;
+  private static final long BROADCAST_BYTES = 16 << 20;
 
   private Upsert() {}
 
@@ -49,9 +51,12 @@ final class Upsert {
 
   /** Blocks if rows share a key, since nothing says which of them is meant. */
   static void requireUnique(Dataset<Row> rows, List<String> key, String whose) {
-    Column values = functions.struct(key.stream().map(Fragments::named).toArray(Column[]::new));
+    Column[] columns = key.stream().map(Fragments::named).toArray(Column[]::new);
+    if (Repeats.ofHashes(rows, columns, 0) == 0) {
+      return;
+    }
     List<Row> shared =
-        rows.groupBy(values.as("key"))
+        rows.groupBy(functions.struct(columns).as("key"))
             .count()
             .where(functions.col("count").gt(1))
             .select(
@@ -119,7 +124,7 @@ final class Upsert {
             IntStream.range(0, key.size())
                 .mapToObj(i -> Fragments.named(key.get(i)).as("_sluice_key" + i))
                 .toArray(Column[]::new))
-        .hint(StoredFile.rows(write.addedFiles()) <= BROADCAST_ROWS ? "broadcast" : "merge");
+        .hint(StoredFile.rows(write.addedFiles()) <= BROADCAST_ROWS && StoredFile.bytes(write.addedFiles()) <= BROADCAST_BYTES ? "broadcast" : "merge");
   }
 
   private static Column same(List<String> key) {
