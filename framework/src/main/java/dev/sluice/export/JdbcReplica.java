@@ -297,7 +297,8 @@ final class JdbcReplica implements Replica {
     schema.execute(
         Arrays.stream(columns.fields())
             .map(this::definition)
-            .collect(Collectors.joining(", ", "CREATE " + kind + " " + schema.table(name) + " (", ")")));
+            .collect(
+                Collectors.joining(", ", "CREATE " + kind + " " + schema.table(name) + " (", ")")));
     return true;
   }
 

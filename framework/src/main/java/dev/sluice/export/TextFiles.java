@@ -1,7 +1,5 @@
 package dev.sluice.export;
 
-import java.util.ArrayList;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.report.QueryOutput;
@@ -13,10 +11,10 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.spark.sql.Column;
@@ -64,7 +62,8 @@ final class TextFiles extends OutputWriterFactory {
     if (type instanceof StringType) {
       // Most text has none of these characters, which is far quicker to see.
       return functions
-          .when(value.rlike("[\\t\\r\\n" + SIGN + "]"), functions.regexp_replace(value, FORMULA, "'"))
+          .when(
+              value.rlike("[\\t\\r\\n" + SIGN + "]"), functions.regexp_replace(value, FORMULA, "'"))
           .otherwise(value);
     } else if (type instanceof TimestampType) {
       return functions.date_format(value, QueryOutput.TIMESTAMP);
@@ -103,7 +102,8 @@ final class TextFiles extends OutputWriterFactory {
       if (csv) {
         lines.cells(
             Arrays.stream(columns.fieldNames())
-                .map(name -> Optional.of(name.replaceAll(FORMULA, "'"))).toList());
+                .map(name -> Optional.of(name.replaceAll(FORMULA, "'")))
+                .toList());
       }
       return lines;
     } catch (IOException e) {

@@ -180,7 +180,8 @@ record Snapshots(
 
   /** For each key its new row and its latest version, of which one may be NULL. */
   private static Dataset<Row> pairs(Dataset<Row> rows, Dataset<Row> history, List<String> key) {
-    // Structs are equal also where they hold NULL, and with the hash before them they sort quickly. The
+    // Structs are equal also where they hold NULL, and with the hash before them they sort quickly.
+    // The
     // window and the join go by the same two, so one shuffle of the history serves both.
     Column[] columns = key.stream().map(Fragments::named).toArray(Column[]::new);
     Column hash = functions.xxhash64(columns).as("hash");

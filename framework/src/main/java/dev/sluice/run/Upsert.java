@@ -1,6 +1,5 @@
 package dev.sluice.run;
 
-import dev.sluice.transform.Repeats;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -11,6 +10,7 @@ import dev.sluice.store.StoredFile;
 import dev.sluice.store.StoredTable;
 import dev.sluice.transform.Candidates;
 import dev.sluice.transform.Fragments;
+import dev.sluice.transform.Repeats;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
@@ -124,7 +124,11 @@ final class Upsert {
             IntStream.range(0, key.size())
                 .mapToObj(i -> Fragments.named(key.get(i)).as("_sluice_key" + i))
                 .toArray(Column[]::new))
-        .hint(StoredFile.rows(write.addedFiles()) <= BROADCAST_ROWS && StoredFile.bytes(write.addedFiles()) <= BROADCAST_BYTES ? "broadcast" : "merge");
+        .hint(
+            StoredFile.rows(write.addedFiles()) <= BROADCAST_ROWS
+                    && StoredFile.bytes(write.addedFiles()) <= BROADCAST_BYTES
+                ? "broadcast"
+                : "merge");
   }
 
   private static Column same(List<String> key) {

@@ -1,6 +1,5 @@
 package dev.sluice.packaging;
 
-import java.util.Random;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -142,7 +142,8 @@ class ArchiveIT {
     Map<String, String> echoing =
         Map.of("JAVA_HOME", java("17.0.1", "echo \"$@\"").toString(), "SLUICE_CLASS_DATA", "off");
     String quick = "TieredStopAtLevel=1";
-    TestProject project = new TestProject(user.resolve("a b")).file("raw/t.conf", "path = \"data/t\"");
+    TestProject project =
+        new TestProject(user.resolve("a b")).file("raw/t.conf", "path = \"data/t\"");
     assertThat(sluice(echoing, "run", "-p", "a b").out()).contains(quick);
     assertThat(sluice(echoing, "run", "--project=a b").out()).contains(quick);
     assertThat(sluice(echoing, "run").out()).doesNotContain(quick);
