@@ -104,7 +104,7 @@ final class JsonLines implements RecordReader {
     // Four characters at a time: only a break leaves a zero that borrows when one is taken from it.
     for (; start + 4 <= to; start += 4) {
       long four = Platform.getLong(chars, CHARS_OFFSET + 2L * start) ^ ('\n' * EACH);
-      if (((four - EACH) & ~four & (0x8000 * EACH)) != 0) {
+      if (((four - EACH) & ~four & (EACH << 15)) != 0) {
         break;
       }
     }
