@@ -146,4 +146,9 @@ record Arguments(Map<String, List<String>> values, Instant started) {
         .flatMap(words -> Arrays.stream(words.strip().split("[\\s,]+", -1)))
         .toList();
   }
+
+  /** The value of an option without which the command cannot go on. */
+  String needed(String name, String complaint) {
+    return one(name).orElseThrow(() -> new InvalidProjectException(complaint));
+  }
 }

@@ -29,14 +29,7 @@ final class GenerateCommand {
       throw new InvalidProjectException(
           Spelling.unknown("scheduler", scheduler, SCHEDULERS.keySet()));
     }
-    Path folder =
-        Path.of(
-            arguments
-                .one("out")
-                .orElseThrow(
-                    () ->
-                        new InvalidProjectException(
-                            "generate needs --out, the folder to write to.")));
+    Path folder = Path.of(arguments.needed("out", "generate needs --out, the folder to write to."));
     Pipeline pipeline = Pipeline.of(workspace.project(), arguments.all("var"));
     for (Map.Entry<String, String> file : new TreeMap<>(generator.apply(pipeline)).entrySet()) {
       // A scheduler may be watching the folder.

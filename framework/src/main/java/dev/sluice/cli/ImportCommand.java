@@ -24,14 +24,7 @@ final class ImportCommand {
     if (!tool.equals("dbt")) {
       throw new InvalidProjectException(Spelling.unknown("tool", tool, List.of("dbt")));
     }
-    Path folder =
-        Path.of(
-            arguments
-                .one("out")
-                .orElseThrow(
-                    () ->
-                        new InvalidProjectException(
-                            "import needs --out, the new project's folder.")));
+    Path folder = Path.of(arguments.needed("out", "import needs --out, the new project's folder."));
     if (arguments.has("project") || ProjectHome.isUri(arguments.one("out").orElseThrow())) {
       throw new InvalidProjectException(
           "import reads and writes folders of this machine, as in: sluice import dbt old --out"

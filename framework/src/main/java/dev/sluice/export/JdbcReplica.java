@@ -163,8 +163,12 @@ final class JdbcReplica implements Replica {
     limitWaits();
     boolean created = !exists || (change.changesRows() && clear(change));
     Layout layout = change.table().layout();
+    // An index is built faster from the rows, but on some databases building it would commit them.
     if (created) {
       create("TABLE", table, layout.visible());
+      if (!isPostgres()) {
+        index(layout);
+      }
     }
     if (loaded.isPresent()) {
       String columns = schema.quoted(List.of(layout.visible().fieldNames()));
@@ -178,15 +182,8 @@ final class JdbcReplica implements Replica {
               + " FROM "
               + loaded.get());
     }
-    if (created && !layout.partitionBy().isEmpty()) {
-      schema.execute(
-          "CREATE INDEX "
-              + schema.quoted("sluice_partitions_" + FileNames.newAttempt())
-              + " ON "
-              + schema.table(table)
-              + " ("
-              + schema.quoted(layout.partitionBy())
-              + ")");
+    if (created && isPostgres()) {
+      index(layout);
     }
     if (change.changesRows()) {
       long rows = schema.count(table);
@@ -286,6 +283,19 @@ final class JdbcReplica implements Replica {
         throw e;
       }
       connection.rollback(start);
+    }
+  }
+
+  private void index(Layout layout) throws SQLException {
+    if (!layout.partitionBy().isEmpty()) {
+      schema.execute(
+          "CREATE INDEX "
+              + schema.quoted("sluice_partitions_" + FileNames.newAttempt())
+              + " ON "
+              + schema.table(table)
+              + " ("
+              + schema.quoted(layout.partitionBy())
+              + ")");
     }
   }
 

@@ -51,7 +51,9 @@ public final class Mask {
   /** Its first group is a name that stays whole. */
   private final Pattern sparedOrSecret;
 
-  private final boolean reshaped;
+  /** The SQL whose templates read a secret, and the text of its files. */
+  private final Map<Model.Select, String> reshaping = new HashMap<>();
+
   private final Map<String, String> expressions = new HashMap<>();
 
   public Mask(Project project) {
@@ -75,7 +77,9 @@ public final class Mask {
             .filter(check -> hides(check.name()) && isNamedByColumns(check))
             .map(check -> Pattern.quote(check.name()));
     this.sparedOrSecret = Pattern.compile("(" + anyOf(spared) + ")|" + secrets, secrets.flags());
-    this.reshaped = project.jobs().values().stream().anyMatch(job -> secretSql(job).isPresent());
+    project.jobs().values().stream()
+        .flatMap(job -> secretSql(job).stream())
+        .forEach(select -> reshaping.put(select, written(select.whole().file())));
   }
 
   public boolean hides(String text) {
@@ -140,10 +144,20 @@ public final class Mask {
    * {@code select *}, so none is shown once any template of the project may have reshaped a secret.
    */
   synchronized String column(String name) {
-    if (reshaped && EXPRESSION.matcher(name).find()) {
+    if (!reshaping.isEmpty() && (EXPRESSION.matcher(name).find() || isComputedLiteral(name))) {
       return expressions.computeIfAbsent(name, absent -> "column #" + (expressions.size() + 1));
     }
     return PLAIN_NAME.matcher(name).matches() ? name : apply(name);
+  }
+
+  /** Spark names a literal's column after its value. */
+  private boolean isComputedLiteral(String name) {
+    String value = Pattern.quote(name);
+    Pattern literal = Pattern.compile(name.matches("[\\d.]+") ? value : "['\"]" + value + "['\"]");
+    return reshaping.entrySet().stream()
+        .filter(sql -> !sql.getValue().contains(name))
+        .map(sql -> sql.getKey().whole().text().replaceAll("\\\\(.)", "$1"))
+        .anyMatch(literal.asPredicate());
   }
 
   /** Whether a check has a default name, such as {@code unique(a, b)}, that quotes only columns. */

@@ -18,13 +18,16 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 
 /** Replaces stored rows by those with the same key, where NULL equals NULL. */
 final class Upsert {
-  private static final long BROADCAST_ROWS = 1_000_000;
-  private static final long BROADCAST_BYTES = 16 << 20;
+  private static final long BROADCAST_ROWS = 200_000;
+
+  /** Keys of a fixed width are known to be small. */
+  private static final long BROADCAST_FIXED_VALUES = 1_000_000;
 
   private Upsert() {}
 
@@ -118,17 +121,18 @@ final class Upsert {
    * The keys of the rows written. Spark cannot estimate the size of files that are not committed.
    */
   private static Dataset<Row> keys(SparkSession spark, PendingWrite write, List<String> key) {
+    boolean fixed =
+        key.stream()
+            .allMatch(
+                name -> UnsafeRow.isFixedLength(write.layout().schema().apply(name).dataType()));
+    long most = Math.max(BROADCAST_ROWS, fixed ? BROADCAST_FIXED_VALUES / key.size() : 0);
     return write
         .read(spark, write.addedFiles())
         .select(
             IntStream.range(0, key.size())
                 .mapToObj(i -> Fragments.named(key.get(i)).as("_sluice_key" + i))
                 .toArray(Column[]::new))
-        .hint(
-            StoredFile.rows(write.addedFiles()) <= BROADCAST_ROWS
-                    && StoredFile.bytes(write.addedFiles()) <= BROADCAST_BYTES
-                ? "broadcast"
-                : "merge");
+        .hint(StoredFile.rows(write.addedFiles()) <= most ? "broadcast" : "merge");
   }
 
   private static Column same(List<String> key) {

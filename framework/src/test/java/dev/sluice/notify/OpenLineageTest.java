@@ -120,7 +120,8 @@ class OpenLineageTest extends ProjectTestBase {
             {% set odd = var('salt') | replace('-', '+') %}
             {{ config(description=odd, owner=odd, columns=[{'name': 'id', 'description': odd}],
                       checks=[{'name': odd, 'check': 'rule', 'sql': "id <> length('" ~ odd ~ "')"}]) }}
-            select id, md5(id || '{{ odd }}') from staged.orders
+            select id, md5(id || '{{ odd }}'), '{{ odd }}', '{{ odd | replace('+', '') }}'
+            from staged.orders
             """)
         .run();
     assertThat(names(events())).contains("COMPLETE published.hashed.checks");
