@@ -1,5 +1,8 @@
 package dev.sluice.cli;
 
+import java.nio.file.Path;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +16,7 @@ public final class Training {
   private static final List<List<String>> COMMANDS =
       List.of(
           List.of("plan"),
-          List.of("run"),
+          List.of("run"), List.of("run"),
           List.of("query", "select * from published.daily_calls order by 1"),
           List.of("history"),
           List.of("test", "--select", "summary-alone"));
@@ -21,7 +24,7 @@ public final class Training {
   private Training() {}
 
   /** Takes the project's folder. */
-  public static void main(String[] args) throws URISyntaxException {
+  public static void main(String[] args) throws IOException, URISyntaxException {
     Locale.setDefault(Locale.US);
     SparkLog.redirect();
     for (List<String> command : COMMANDS) {
@@ -31,6 +34,9 @@ public final class Training {
         System.exit(code.number());
       }
     }
-    Main.main(new String[] {"run", "--json", "-p", args[0]});
+    // One more load, so that the last run joins new rows to stored ones.
+Path load = Path.of(args[0], "data/calls/2021-12-05");
+Files.copy(load.resolve("calls.jsonl"), load.resolve("again.jsonl"));
+Main.main(new String[] {"run", "--json", "-p", args[0]});
   }
 }

@@ -120,7 +120,7 @@ final class JdbcReplica implements Replica {
     String load = loads + FileNames.newAttempt();
     StructType columns = change.table().layout().visible();
     // If a crash of the server empties an unlogged table, the count of rows fails the export.
-    String kind = isPostgres() ? "UNLOGGED TABLE" : "TABLE";
+    String kind = Database.isPostgres(url) ? "UNLOGGED TABLE" : "TABLE";
     transaction(() -> create(kind, load, columns.add(JdbcLoad.TASK, DataTypes.LongType)));
     try {
       return site.withSpark(
@@ -166,7 +166,7 @@ final class JdbcReplica implements Replica {
     // An index is built faster from the rows, but on some databases building it would commit them.
     if (created) {
       create("TABLE", table, layout.visible());
-      if (!isPostgres()) {
+      if (!Database.isPostgres(url)) {
         index(layout);
       }
     }
@@ -182,7 +182,7 @@ final class JdbcReplica implements Replica {
               + " FROM "
               + loaded.get());
     }
-    if (created && isPostgres()) {
+    if (created && Database.isPostgres(url)) {
       index(layout);
     }
     if (change.changesRows()) {
@@ -198,7 +198,7 @@ final class JdbcReplica implements Replica {
 
   /** DDL would wait for ever behind an idle reader, and every later reader behind the DDL. */
   private void limitWaits() throws SQLException {
-    if (isPostgres()) {
+    if (Database.isPostgres(url)) {
       schema.execute("SET LOCAL lock_timeout = '1min'");
     }
   }
@@ -299,9 +299,7 @@ final class JdbcReplica implements Replica {
     }
   }
 
-  private boolean isPostgres() {
-    return url.startsWith("jdbc:postgresql:");
-  }
+  
 
   private boolean create(String kind, String name, StructType columns) throws SQLException {
     schema.execute(

@@ -1,5 +1,6 @@
 package dev.sluice.export;
 
+import dev.sluice.read.Database;
 import dev.sluice.report.QueryOutput;
 import dev.sluice.transform.ColumnSet;
 import dev.sluice.transform.Fragments;
@@ -23,7 +24,7 @@ final class SqlTypes {
   private SqlTypes() {}
 
   static String name(DataType type, String url) {
-    if (type instanceof TimestampType && url.startsWith("jdbc:postgresql:")) {
+    if (type instanceof TimestampType && Database.isPostgres(url)) {
       return "TIMESTAMP WITH TIME ZONE";
     }
     return JdbcUtils.getJdbcType(

@@ -79,7 +79,8 @@ public final class Gate {
 
   /** Runs a query of the kind that a gate does, on no table. */
   public static void warmUp(SparkSession spark) {
-    Metrics.size(spark.range(0, 1, 1, 1).groupBy(functions.col("id").cast("string")).count());
+    // SparkSession.range would start Scala's reflection, which is slow and which no gate needs.
+Metrics.size(spark.sql("select id from range(0, 1, 1, 1)").groupBy(functions.col("id").cast("string")).count());
   }
 
   /**

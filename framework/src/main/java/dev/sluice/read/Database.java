@@ -14,7 +14,7 @@ import java.util.ServiceLoader;
 /** The way to a JDBC database. It travels to the tasks, and is never shown. */
 public final class Database implements Serializable {
   private static final long serialVersionUID = 1;
-  private static final String POSTGRESQL = "jdbc:postgresql:";
+  
 
   private final String url;
   private final Map<String, String> properties = new HashMap<>();
@@ -35,7 +35,11 @@ public final class Database implements Serializable {
     this.secrets = new Secrets(all);
   }
 
-  Secrets secrets() {
+  public static boolean isPostgres(String url) {
+return url.startsWith("jdbc:postgresql:");
+}
+
+Secrets secrets() {
     return secrets;
   }
 
@@ -52,7 +56,7 @@ public final class Database implements Serializable {
   private Connection connect(boolean readOnly) throws SQLException {
     Secrets.silenceDrivers();
     Properties settings = new Properties();
-    if (url.startsWith(POSTGRESQL)) {
+    if (isPostgres(url)) {
       // A batch then goes as a few statements of many rows.
       settings.put("reWriteBatchedInserts", "true");
     }
@@ -77,7 +81,7 @@ public final class Database implements Serializable {
 
   private Connection prepared(Connection connection, boolean readOnly) throws SQLException {
     try {
-      if (url.startsWith(POSTGRESQL)) {
+      if (isPostgres(url)) {
         // The driver gives the session the machine's zone, which a query's casts would then use.
         try (Statement statement = connection.createStatement()) {
           statement.execute("SET TIME ZONE 'UTC'");

@@ -1,5 +1,6 @@
 package dev.sluice.store;
 
+import org.apache.iceberg.DataFile;
 import dev.sluice.plan.Partition;
 import dev.sluice.transform.ColumnSet;
 import dev.sluice.transform.Layout;
@@ -26,15 +27,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes rows that arrive partition by partition into new data files, in a task. */
 final class DataFileWriter {
-  private static final int ROWS_BETWEEN_SIZE_CHECKS = 4096;
+  
 
   private final Table table;
   private final StructType schema;
   private final boolean superseded;
   private final long largest;
   private final List<StoredFile> written = new ArrayList<>();
-  private @Nullable DataWriter<InternalRow> open;
-  private long rows;
+  private @Nullable ParquetLayout layout;
+private @Nullable ParquetFile open;
   private Partition partition = Partition.of();
 
   DataFileWriter(Table table, StructType schema, boolean superseded) {
@@ -77,9 +78,9 @@ final class DataFileWriter {
   }
 
   void write(InternalRow row) throws IOException {
-    DataWriter<InternalRow> writer = open == null ? openFile() : open;
-    writer.write(row);
-    if (++rows % ROWS_BETWEEN_SIZE_CHECKS == 0 && writer.length() >= largest) {
+    ParquetFile file = open == null ? openFile() : open;
+file.write(row);
+if (file.length() >= largest) {
       closeFile();
     }
   }
@@ -89,41 +90,24 @@ final class DataFileWriter {
     return written;
   }
 
-  private DataWriter<InternalRow> openFile() throws IOException {
+  private ParquetFile openFile() {
+if (layout == null) {
+layout = new ParquetLayout(table, schema);
+}
     // No partition folders: a value can be too long for a file name, and Iceberg does not need
     // them.
     String location =
         table
             .locationProvider()
             .newDataLocation((superseded ? "superseded/" : "") + UUID.randomUUID() + ".parquet");
-    open =
-        Parquet.writeData(table.io().newOutputFile(location))
-            .schema(table.schema())
-            .createWriterFunc((columns, file) -> new RowWriter(columns, file, schema))
-            .withSpec(table.spec())
-            .withPartition(Layouts.partitionData(partition, table.spec()))
-            .setAll(table.properties())
-            .setAll(superseded ? fewStatistics() : Map.of())
-            .metricsConfig(MetricsConfig.forTable(table))
-            .build();
-    return open;
-  }
-
-  /** Superseded rows are only ever looked for by their raw file and their partition. */
-  private Map<String, String> fewStatistics() {
-    return Arrays.stream(schema.fields())
-        .filter(
-            column -> column.dataType() instanceof AtomicType && !column.name().equals(Layout.FILE))
-        .collect(
-            Collectors.toMap(
-                column -> TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + column.name(),
-                column -> "false"));
-  }
+    open = new ParquetFile(layout, location);
+return open;
+}
 
   private void closeFile() throws IOException {
     if (open != null) {
-      open.close();
-      written.add(new StoredFile(open.toDataFile(), List.of(), superseded));
+      DataFile file = open.close(Layouts.partitionData(partition, table.spec()));
+written.add(new StoredFile(file, List.of(), superseded));
       open = null;
     }
   }

@@ -1,5 +1,6 @@
 package dev.sluice.transform;
 
+import org.apache.spark.sql.catalyst.util.DateTimeConstants;
 import dev.sluice.plan.Seqs;
 import dev.sluice.plan.Trees;
 import java.time.ZoneOffset;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * are public because generated code calls them.
  */
 public final class Shortcuts {
-  private static final long MICROS_PER_DAY = 86_400_000_000L;
+  
 
   private Shortcuts() {}
 
@@ -67,7 +68,7 @@ public final class Shortcuts {
   }
 
   public static int utcDay(long micros) {
-    return (int) Math.floorDiv(micros, MICROS_PER_DAY);
+    return (int) Math.floorDiv(micros, DateTimeConstants.MICROS_PER_DAY);
   }
 
   /** The text with the letters of one case in the other, or null unless it is all ASCII. */
