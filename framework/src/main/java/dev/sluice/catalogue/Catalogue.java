@@ -65,10 +65,9 @@ public record Catalogue(
       Set<String> defined =
           MetricSeries.defined(
               Stream.ofNullable(project.jobs().get(table.name()))
-                  .flatMap(
-                      job ->
-                          Located.texts(job.metrics()).stream()
-                              .filter(metric -> !mask.withholds(job, metric)))
+                  .flatMap(job ->
+                      Located.texts(job.metrics()).stream()
+                          .filter(metric -> !mask.withholds(job, metric)))
                   .toList(),
               gates.apply(table.name()));
       List<JsonNode> measured =

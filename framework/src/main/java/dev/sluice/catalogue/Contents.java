@@ -47,13 +47,12 @@ public record Contents(
                 .collect(Collectors.groupingBy(StoredFile::partition))
                 .entrySet()
                 .stream()
-                .map(
-                    part ->
-                        new Part(
-                            layout.name(part.getKey()),
-                            StoredFile.rows(part.getValue()),
-                            part.getValue().size(),
-                            StoredFile.bytes(part.getValue())))
+                .map(part ->
+                    new Part(
+                        layout.name(part.getKey()),
+                        StoredFile.rows(part.getValue()),
+                        part.getValue().size(),
+                        StoredFile.bytes(part.getValue())))
                 .sorted(Comparator.comparing(Part::name))
                 .toList();
     return new Contents(

@@ -60,12 +60,11 @@ record GraphLayout(Map<String, Place> nodes, List<Edge> edges) {
     new LayeredLayoutProvider().layout(graph, new NullElkProgressMonitor());
     Map<String, Place> places = new LinkedHashMap<>();
     Map<Integer, Double> middles = new HashMap<>();
-    nodes.forEach(
-        (name, node) -> {
-          int column = requireNonNull(columns.get(name));
-          places.put(name.toString(), new Place(column, Math.round(node.getY() + HEIGHT / 2.0)));
-          middles.put(column, node.getX() + WIDTH / 2.0);
-        });
+    nodes.forEach((name, node) -> {
+      int column = requireNonNull(columns.get(name));
+      places.put(name.toString(), new Place(column, Math.round(node.getY() + HEIGHT / 2.0)));
+      middles.put(column, node.getX() + WIDTH / 2.0);
+    });
     List<Edge> edges = new ArrayList<>();
     for (ElkEdge edge : graph.getContainedEdges()) {
       String from = edge.getSources().get(0).getIdentifier();
@@ -77,9 +76,8 @@ record GraphLayout(Map<String, Place> nodes, List<Edge> edges) {
               IntStream.range(
                       requireNonNull(places.get(from)).column() + 1,
                       requireNonNull(places.get(to)).column())
-                  .mapToObj(
-                      column ->
-                          height(edge.getSections().get(0), requireNonNull(middles.get(column))))
+                  .mapToObj(column ->
+                      height(edge.getSections().get(0), requireNonNull(middles.get(column))))
                   .toList()));
     }
     return new GraphLayout(places, edges);
@@ -109,13 +107,12 @@ record GraphLayout(Map<String, Place> nodes, List<Edge> edges) {
       int first = columns.values().stream().mapToInt(column -> column + 1).max().orElse(0);
       tables.stream()
           .filter(table -> table.name().zone() == zone)
-          .forEach(
-              table ->
-                  columns.put(
-                      table.name(),
-                      table.inputs().stream()
-                          .mapToInt(input -> requireNonNull(columns.get(input)) + 1)
-                          .reduce(first, Math::max)));
+          .forEach(table ->
+              columns.put(
+                  table.name(),
+                  table.inputs().stream()
+                      .mapToInt(input -> requireNonNull(columns.get(input)) + 1)
+                      .reduce(first, Math::max)));
     }
     return columns;
   }

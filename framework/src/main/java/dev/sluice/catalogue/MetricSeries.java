@@ -53,15 +53,12 @@ final class MetricSeries {
       }
     }
     ArrayNode all = Catalogue.JSON.createArrayNode();
-    series.forEach(
-        (metric, points) ->
-            all.addObject()
-                .put("name", metric)
-                .putArray("points")
-                .addAll(
-                    points.values().stream()
-                        .skip(Math.max(0, points.size() - MOST_POINTS))
-                        .toList()));
+    series.forEach((metric, points) ->
+        all.addObject()
+            .put("name", metric)
+            .putArray("points")
+            .addAll(
+                points.values().stream().skip(Math.max(0, points.size() - MOST_POINTS)).toList()));
     return all;
   }
 

@@ -71,11 +71,10 @@ final class RunLog {
     runs.addAll(earlierWrites(history, lastWrites, gates));
     runs.stream()
         .flatMap(run -> run.jobs().stream())
-        .forEach(
-            job ->
-                outcomes
-                    .computeIfAbsent(job.report().name().toString(), absent -> new ArrayList<>())
-                    .add(job));
+        .forEach(job ->
+            outcomes
+                .computeIfAbsent(job.report().name().toString(), absent -> new ArrayList<>())
+                .add(job));
     for (List<Outcome> own : outcomes.values()) {
       undone.addAll(rolledBack(own));
       own.removeIf(undone::contains);
@@ -95,13 +94,12 @@ final class RunLog {
         .sorted(
             Comparator.comparing((JsonNode row) -> Instant.parse(row.path("started").asText()))
                 .reversed())
-        .map(
-            row ->
-                new Recorded(
-                    row,
-                    read(history, row, gates).jobs().stream()
-                        .filter(job -> job.run().equals(lastWrites.get(job.report().name())))
-                        .toList()))
+        .map(row ->
+            new Recorded(
+                row,
+                read(history, row, gates).jobs().stream()
+                    .filter(job -> job.run().equals(lastWrites.get(job.report().name())))
+                    .toList()))
         .toList();
   }
 
@@ -151,11 +149,10 @@ final class RunLog {
             .max(Comparator.naturalOrder())
             .orElse(Instant.MIN);
     return of(name).stream()
-        .filter(
-            outcome ->
-                outcome.report().succeeded()
-                    || !outcome.command().equals("run")
-                    || !outcome.started().isBefore(passed))
+        .filter(outcome ->
+            outcome.report().succeeded()
+                || !outcome.command().equals("run")
+                || !outcome.started().isBefore(passed))
         .toList();
   }
 
@@ -182,12 +179,11 @@ final class RunLog {
               .put("seconds", run.row().path("seconds").asDouble())
               .putArray("jobs");
       run.jobs()
-          .forEach(
-              job ->
-                  describe(
-                      job,
-                      anomalyChecks.getOrDefault(job.report().name(), Set.of()),
-                      jobs.addObject()));
+          .forEach(job ->
+              describe(
+                  job,
+                  anomalyChecks.getOrDefault(job.report().name(), Set.of()),
+                  jobs.addObject()));
     }
     return all;
   }
@@ -235,14 +231,12 @@ final class RunLog {
     return new Recorded(
         run,
         history.jobs(run).stream()
-            .map(
-                row ->
-                    new Outcome(
-                        run.path("run_id").asText(),
-                        run.path("command").asText(),
-                        row,
-                        report(
-                            row, checks.getOrDefault(row.path("job").asText(), List.of()), gates)))
+            .map(row ->
+                new Outcome(
+                    run.path("run_id").asText(),
+                    run.path("command").asText(),
+                    row,
+                    report(row, checks.getOrDefault(row.path("job").asText(), List.of()), gates)))
             .toList());
   }
 

@@ -113,13 +113,11 @@ record TableEntry(Project project, Findings table, List<TableName> readers, RunL
       staging.where().ifPresent(where -> settings.put("Where", mask.apply(where.text())));
       staging.columns().stream()
           .filter(column -> columns.containsKey(column.name()))
-          .forEach(
-              column ->
-                  column
-                      .sql()
-                      .ifPresent(
-                          sql ->
-                              requireNonNull(columns.get(column.name())).put("sql", sql.text())));
+          .forEach(column ->
+              column
+                  .sql()
+                  .ifPresent(
+                      sql -> requireNonNull(columns.get(column.name())).put("sql", sql.text())));
     } else if (((Model) job.body()).logic() instanceof Model.Code java) {
       settings.put("Java class", mask.apply(java.className().text()));
     } else {
@@ -137,11 +135,10 @@ record TableEntry(Project project, Findings table, List<TableName> readers, RunL
       }
       select
           .incremental()
-          .ifPresent(
-              sql ->
-                  code.addObject()
-                      .put("title", "Rendered, once the table exists")
-                      .put("sql", sql.text().strip()));
+          .ifPresent(sql ->
+              code.addObject()
+                  .put("title", "Rendered, once the table exists")
+                  .put("sql", sql.text().strip()));
     }
   }
 
@@ -190,13 +187,12 @@ record TableEntry(Project project, Findings table, List<TableName> readers, RunL
       table
           .lineage()
           .inputs(field.name())
-          .forEach(
-              input ->
-                  inputs
-                      .addObject()
-                      .put("table", input.table().toString())
-                      .put("column", input.column())
-                      .put("way", Spelling.of(input.way())));
+          .forEach(input ->
+              inputs
+                  .addObject()
+                  .put("table", input.table().toString())
+                  .put("column", input.column())
+                  .put("way", Spelling.of(input.way())));
       named.put(field.name(), column);
     }
     entry.put("traced", !table.lineage().equals(ColumnLineage.UNKNOWN));

@@ -43,10 +43,9 @@ public final class Main {
       System.exit(code.number());
     }
     SparkSession.getDefaultSession()
-        .foreach(
-            spark -> {
-              spark.stop();
-              return spark;
-            });
+        .foreach(spark -> {
+          spark.stop();
+          return spark;
+        });
   }
 }

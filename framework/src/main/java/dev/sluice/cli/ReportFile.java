@@ -40,11 +40,10 @@ final class ReportFile {
   ReportFile(List<String> words) {
     this.location =
         IntStream.range(0, words.contains("run") ? words.size() : 0)
-            .mapToObj(
-                i ->
-                    i > 0 && words.get(i - 1).equals(OPTION)
-                        ? OPTION + "=" + words.get(i)
-                        : words.get(i))
+            .mapToObj(i ->
+                i > 0 && words.get(i - 1).equals(OPTION)
+                    ? OPTION + "=" + words.get(i)
+                    : words.get(i))
             .filter(word -> word.matches(OPTION + "[=:](?!--).+"))
             .map(word -> ProjectHome.of(Path.of("")).locate(word.substring(OPTION.length() + 1)))
             .findFirst();

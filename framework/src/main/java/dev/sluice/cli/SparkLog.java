@@ -19,12 +19,11 @@ final class SparkLog {
     Path file =
         Optional.ofNullable(System.getenv("SLUICE_LOG"))
             .map(Path::of)
-            .orElseGet(
-                () ->
-                    Path.of(
-                        System.getProperty("java.io.tmpdir"),
-                        "sluice-" + System.getProperty("user.name"),
-                        System.currentTimeMillis() + "-" + ProcessHandle.current().pid() + ".log"));
+            .orElseGet(() ->
+                Path.of(
+                    System.getProperty("java.io.tmpdir"),
+                    "sluice-" + System.getProperty("user.name"),
+                    System.currentTimeMillis() + "-" + ProcessHandle.current().pid() + ".log"));
     if ("cluster".equals(System.getProperty("spark.submit.deployMode"))) {
       // The cluster keeps a driver's own log, and would delete this file with the driver's folder.
       return file;

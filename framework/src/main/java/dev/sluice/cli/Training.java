@@ -1,9 +1,9 @@
 package dev.sluice.cli;
 
-import java.nio.file.Path;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -16,7 +16,8 @@ public final class Training {
   private static final List<List<String>> COMMANDS =
       List.of(
           List.of("plan"),
-          List.of("run"), List.of("run"),
+          List.of("run"),
+          List.of("run"),
           List.of("query", "select * from published.daily_calls order by 1"),
           List.of("history"),
           List.of("test", "--select", "summary-alone"));
@@ -35,8 +36,8 @@ public final class Training {
       }
     }
     // One more load, so that the last run joins new rows to stored ones.
-Path load = Path.of(args[0], "data/calls/2021-12-05");
-Files.copy(load.resolve("calls.jsonl"), load.resolve("again.jsonl"));
-Main.main(new String[] {"run", "--json", "-p", args[0]});
+    Path load = Path.of(args[0], "data/calls/2021-12-05");
+    Files.copy(load.resolve("calls.jsonl"), load.resolve("again.jsonl"));
+    Main.main(new String[] {"run", "--json", "-p", args[0]});
   }
 }

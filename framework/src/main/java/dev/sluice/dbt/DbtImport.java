@@ -67,11 +67,9 @@ public record DbtImport(String summary, String notes, boolean needsMending) {
     conversion.output().text("sluice.conf", new Origin("dbt_project.yml", 1), settings(conversion));
     conversion.project().listRest();
     return Arrays.stream(Resource.Kind.values())
-            .map(
-                kind ->
-                    count(
-                        resources.stream().filter(one -> one.kind() == kind).count(),
-                        kind.toString()))
+            .map(kind ->
+                count(
+                    resources.stream().filter(one -> one.kind() == kind).count(), kind.toString()))
             .collect(Collectors.joining(", ", "Converted ", " and "))
         + count(tests.converted(), "test")
         + ".";

@@ -155,12 +155,11 @@ final class DbtProject {
         .forEach(
             file -> notes.left(file.origin(), "a Python model. Write it as an SQL or Java job."));
     files("analysis", ".sql").forEach(file -> notes.left(file.origin(), "an analysis."));
-    OTHER_FILES.forEach(
-        (file, message) -> {
-          if (Files.exists(folder.resolve(file))) {
-            notes.left(new Origin(file, 1), message);
-          }
-        });
+    OTHER_FILES.forEach((file, message) -> {
+      if (Files.exists(folder.resolve(file))) {
+        notes.left(new Origin(file, 1), message);
+      }
+    });
     Stream.of("packages.yml", "dependencies.yml")
         .map(folder::resolve)
         .filter(Files::exists)

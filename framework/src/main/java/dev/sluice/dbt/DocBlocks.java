@@ -27,12 +27,10 @@ final class DocBlocks {
   }
 
   void listUnused(Notes notes) {
-    blocks.forEach(
-        (name, block) -> {
-          if (!used.contains(name)) {
-            notes.left(
-                block.origin(), "the doc block " + name + ": no converted description has it.");
-          }
-        });
+    blocks.forEach((name, block) -> {
+      if (!used.contains(name)) {
+        notes.left(block.origin(), "the doc block " + name + ": no converted description has it.");
+      }
+    });
   }
 }

@@ -34,20 +34,19 @@ final class Evaluator {
    * @throws Mistake if it cannot be known now
    */
   Value resolve(Value value) {
-    return value.map(
-        leaf -> {
-          if (!leaf.isTemplate() && !(leaf.content() instanceof Value.Computed)) {
-            return leaf;
-          }
-          if (OF_A_RUN.matcher(leaf.text()).find()) {
-            throw new Mistake(leaf.origin(), "it depends on the target.");
-          }
-          try {
-            return Value.of(leaf.origin(), evaluate(leaf));
-          } catch (Mistake e) {
-            throw new Mistake(leaf.origin(), e.problem().message());
-          }
-        });
+    return value.map(leaf -> {
+      if (!leaf.isTemplate() && !(leaf.content() instanceof Value.Computed)) {
+        return leaf;
+      }
+      if (OF_A_RUN.matcher(leaf.text()).find()) {
+        throw new Mistake(leaf.origin(), "it depends on the target.");
+      }
+      try {
+        return Value.of(leaf.origin(), evaluate(leaf));
+      } catch (Mistake e) {
+        throw new Mistake(leaf.origin(), e.problem().message());
+      }
+    });
   }
 
   private @Nullable Object evaluate(Value value) {

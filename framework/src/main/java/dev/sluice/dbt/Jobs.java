@@ -36,11 +36,9 @@ record Jobs(Conversion conversion, Tests tests) {
     }
     if (resource.script().isPresent()) {
       // dbt never looks whether a described column exists, so many do not.
-      descriptions.forEach(
-          (name, text) ->
-              conf.add(
-                  "columns",
-                  Conf.object("name", name, "optional", true, "description", text.text())));
+      descriptions.forEach((name, text) ->
+          conf.add(
+              "columns", Conf.object("name", name, "optional", true, "description", text.text())));
     }
     resource.config().ignore("persist_docs");
     for (Keys keys : List.of(resource.config(), resource.properties())) {

@@ -133,12 +133,11 @@ final class Keys {
   /** Lists every key that nothing has asked for. */
   void listRest() {
     for (Map<String, Value> layer : layers) {
-      layer.forEach(
-          (key, value) -> {
-            if (!asked.contains(spelling(key)) && !value.isNull()) {
-              notes.left(value.origin(), "\"" + key + "\"" + reason(key) + ".");
-            }
-          });
+      layer.forEach((key, value) -> {
+        if (!asked.contains(spelling(key)) && !value.isNull()) {
+          notes.left(value.origin(), "\"" + key + "\"" + reason(key) + ".");
+        }
+      });
     }
   }
 

@@ -77,20 +77,18 @@ final class Materializations {
   void partitions() {
     config
         .get("partition_by")
-        .ifPresent(
-            value -> {
-              boolean daily =
-                  value.get("data_type").map(Value::text).orElse("date").equalsIgnoreCase("date")
-                      && value.get("granularity").map(Value::text).orElse("day").equals("day");
-              List<String> columns = value.get("field").orElse(value).texts();
-              if (daily && columns.stream().allMatch(Code::isIdentifier)) {
-                conf.set("partition-by", columns);
-              } else {
-                notes.left(
-                    value.origin(),
-                    "\"partition_by\": Sluice partitions by a column's own values.");
-              }
-            });
+        .ifPresent(value -> {
+          boolean daily =
+              value.get("data_type").map(Value::text).orElse("date").equalsIgnoreCase("date")
+                  && value.get("granularity").map(Value::text).orElse("day").equals("day");
+          List<String> columns = value.get("field").orElse(value).texts();
+          if (daily && columns.stream().allMatch(Code::isIdentifier)) {
+            conf.set("partition-by", columns);
+          } else {
+            notes.left(
+                value.origin(), "\"partition_by\": Sluice partitions by a column's own values.");
+          }
+        });
   }
 
   private void table() {

@@ -37,12 +37,11 @@ record NativeChecks(GenericTest test, Conversion conversion) {
 
   private Optional<Map<String, Object>> ofColumn(String kind, Object... more) {
     return column(COLUMN)
-        .map(
-            column -> {
-              Map<String, Object> check = Conf.object("check", kind, "column", column);
-              check.putAll(Conf.object(more));
-              return check;
-            });
+        .map(column -> {
+          Map<String, Object> check = Conf.object("check", kind, "column", column);
+          check.putAll(Conf.object(more));
+          return check;
+        });
   }
 
   /** dbt pastes the values into SQL, so some of them are code. */
@@ -103,11 +102,8 @@ record NativeChecks(GenericTest test, Conversion conversion) {
     return test.argument("interval")
         .filter(count -> test.hasOnly("field", "datepart", "interval"))
         .flatMap(count -> test.argument("datepart").flatMap(unit -> Sources.age(count, unit)))
-        .flatMap(
-            age ->
-                column("field")
-                    .map(
-                        field ->
-                            Conf.object("check", "freshness", "column", field, "max-age", age)));
+        .flatMap(age ->
+            column("field")
+                .map(field -> Conf.object("check", "freshness", "column", field, "max-age", age)));
   }
 }

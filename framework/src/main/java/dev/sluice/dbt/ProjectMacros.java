@@ -86,13 +86,12 @@ final class ProjectMacros {
     }
 
     script =
-        script.mapCode(
-            tag ->
-                switch (tag.keyword()) {
-                  case "test" -> tag.code().replaceFirst("test\\s+", "macro test_");
-                  case "endtest" -> tag.code().replace("endtest", "endmacro");
-                  default -> tag.code();
-                });
+        script.mapCode(tag ->
+            switch (tag.keyword()) {
+              case "test" -> tag.code().replaceFirst("test\\s+", "macro test_");
+              case "endtest" -> tag.code().replace("endtest", "endmacro");
+              default -> tag.code();
+            });
     for (Script.Block block : lastFirst(script.blocks("macro"))) {
       if (CALLED_BY_DBT.matcher(block.name()).matches()) {
         notes.left(block.body().origin(), block.name() + ", which replaces a macro of dbt's own.");

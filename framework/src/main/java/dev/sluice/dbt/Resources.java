@@ -48,9 +48,8 @@ final class Resources {
     }
     Map<String, Value> sections = root.entries();
     sections.remove("version");
-    sections.forEach(
-        (section, list) ->
-            list.items().forEach(entry -> readEntry(section, entry, file.folders())));
+    sections.forEach((section, list) ->
+        list.items().forEach(entry -> readEntry(section, entry, file.folders())));
   }
 
   private void readEntry(String section, Value entry, List<String> folders) {
@@ -78,9 +77,8 @@ final class Resources {
     }
     for (DbtProject.Entry file : project.files("snapshot", ".sql")) {
       List<Script.Block> blocks = project.sql(file).blocks("snapshot");
-      blocks.forEach(
-          block ->
-              add(Resource.Kind.SNAPSHOT, block.name(), file, entries, Optional.of(block.body())));
+      blocks.forEach(block ->
+          add(Resource.Kind.SNAPSHOT, block.name(), file, entries, Optional.of(block.body())));
       if (blocks.isEmpty()) {
         notes.left(file.origin(), "this file: it has no snapshot block.");
       }

@@ -58,13 +58,11 @@ final class Seeds {
           .ifPresent(text -> column.put("description", text.text()));
       job.add("columns", column);
     }
-    descriptions.forEach(
-        (column, text) ->
-            conversion
-                .notes()
-                .left(
-                    text.origin(),
-                    "the description of " + column + ": the seed has no such column."));
+    descriptions.forEach((column, text) ->
+        conversion
+            .notes()
+            .left(
+                text.origin(), "the description of " + column + ": the seed has no such column."));
   }
 
   private Map<String, Object> column(String name, SeedColumn cells, Map<String, Value> types) {

@@ -23,10 +23,9 @@ record Severity(boolean warns, long tolerated) {
     config
         .get("fail_calc")
         .filter(sql -> !sql.text().equals("count(*)"))
-        .ifPresent(
-            sql -> {
-              throw new Mistake(sql.origin(), "a check counts rows, and has no fail_calc.");
-            });
+        .ifPresent(sql -> {
+          throw new Mistake(sql.origin(), "a check counts rows, and has no fail_calc.");
+        });
     Severity warning = new Severity(true, limit(config, "warn_if"));
     Severity error = new Severity(false, limit(config, "error_if"));
     boolean warns = config.text("severity").filter("warn"::equalsIgnoreCase).isPresent();

@@ -48,11 +48,10 @@ final class Snapshots {
       config
           .get("check_cols")
           .filter(columns -> !columns.text().equals("all"))
-          .ifPresent(
-              columns ->
-                  notes.changed(
-                      columns.origin(),
-                      "a change in any column starts a version, not only one in check_cols."));
+          .ifPresent(columns ->
+              notes.changed(
+                  columns.origin(),
+                  "a change in any column starts a version, not only one in check_cols."));
     } else {
       conf.hold(strategy.origin(), "a snapshot's strategy must be timestamp or check.");
     }
@@ -65,11 +64,10 @@ final class Snapshots {
     conf.set("on-delete", closes ? "close" : "ignore");
     handling
         .filter(value -> value.text().equals("new_record"))
-        .ifPresent(
-            value ->
-                notes.changed(
-                    value.origin(),
-                    "a deleted key's version ends, with no dbt_is_deleted row after it."));
+        .ifPresent(value ->
+            notes.changed(
+                value.origin(),
+                "a deleted key's version ends, with no dbt_is_deleted row after it."));
   }
 
   private static String view(Keys config, TableName history) {
@@ -103,12 +101,11 @@ final class Snapshots {
             "valid_from",
             "dbt_valid_to",
             end)
-        .forEach(
-            (name, value) ->
-                sql.append(",\n  ")
-                    .append(value)
-                    .append(" as ")
-                    .append(Optional.ofNullable(renamed.get(name)).map(Value::text).orElse(name)));
+        .forEach((name, value) ->
+            sql.append(",\n  ")
+                .append(value)
+                .append(" as ")
+                .append(Optional.ofNullable(renamed.get(name)).map(Value::text).orElse(name)));
     return sql + "\nfrom {{ ref('" + history.name() + "') }}\n";
   }
 }

@@ -45,11 +45,8 @@ final class Sources {
     for (String key : List.of("error_after", "warn_after")) {
       Optional<Value> limit = limits.get(key).filter(value -> value.get("count").isPresent());
       Optional<String> age =
-          limit.flatMap(
-              value ->
-                  value
-                      .get("period")
-                      .flatMap(period -> age(value.get("count").orElseThrow(), period)));
+          limit.flatMap(value ->
+              value.get("period").flatMap(period -> age(value.get("count").orElseThrow(), period)));
       if (age.isPresent() && column.isPresent()) {
         Map<String, Object> check =
             check(
@@ -60,13 +57,12 @@ final class Sources {
         new Severity(key.equals("warn_after"), 0).applyTo(check);
         conf.add("checks", check);
       } else {
-        limit.ifPresent(
-            value ->
-                conversion
-                    .notes()
-                    .left(
-                        value.origin(),
-                        "\"" + key + "\": it needs a count, a period and a loaded_at_field."));
+        limit.ifPresent(value ->
+            conversion
+                .notes()
+                .left(
+                    value.origin(),
+                    "\"" + key + "\": it needs a count, a period and a loaded_at_field."));
       }
     }
     limits

@@ -54,10 +54,9 @@ final class StandIns {
 
   /** Writes the packages that are used, and gives their folders. */
   List<String> write(Output output) {
-    used.forEach(
-        name ->
-            output.script(
-                "packages/" + name + "/macros.sql", Objects.requireNonNull(packages.get(name))));
+    used.forEach(name ->
+        output.script(
+            "packages/" + name + "/macros.sql", Objects.requireNonNull(packages.get(name))));
     return used.stream().map(name -> "packages/" + name).toList();
   }
 

@@ -132,10 +132,9 @@ final class Tests {
         conversion
             .standIns()
             .parametersOf(macro)
-            .orElseThrow(
-                () ->
-                    new Mistake(
-                        test.origin(), "Sluice has no such check, nor the project such a macro."));
+            .orElseThrow(() ->
+                new Mistake(
+                    test.origin(), "Sluice has no such check, nor the project such a macro."));
     for (String argument : test.arguments().keySet()) {
       if (!known.contains(argument)) {
         throw new Mistake(test.origin(), Spelling.unknown("argument", argument, known));
@@ -155,11 +154,10 @@ final class Tests {
             : "ref(" + Code.quoted(owner.name()) + ")";
     String model =
         where
-            .map(
-                sql ->
-                    new Value(
-                        sql.origin(),
-                        "(select * from {{ " + table + " }} where " + sql.text().strip() + ")"))
+            .map(sql ->
+                new Value(
+                    sql.origin(),
+                    "(select * from {{ " + table + " }} where " + sql.text().strip() + ")"))
             .map(Code::expression)
             .orElse(table);
     StringBuilder call = new StringBuilder("{{ " + macro + "(model=" + model);
@@ -183,11 +181,10 @@ final class Tests {
     level.applyTo(keys);
     String config =
         keys.entrySet().stream()
-            .map(
-                key ->
-                    Keys.spelling(key.getKey())
-                        + "="
-                        + Code.expression(new Value(query.origin(), key.getValue())))
+            .map(key ->
+                Keys.spelling(key.getKey())
+                    + "="
+                    + Code.expression(new Value(query.origin(), key.getValue())))
             .collect(Collectors.joining(", ", "{{ config(", ") }} "));
     conversion.writeScript(
         "checks/" + unique("", Tables.identifier(name.replace(")", ""))) + ".sql",

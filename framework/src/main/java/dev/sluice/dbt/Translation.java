@@ -53,12 +53,11 @@ final class Translation {
         .results()
         .filter(piece -> piece.group(1) != null)
         .findFirst()
-        .ifPresent(
-            quoted ->
-                notes.changed(
-                    translated.at(quoted.start()),
-                    "Spark takes double quotes for text. If they mean a name, here or below, write"
-                        + " `backticks`."));
+        .ifPresent(quoted ->
+            notes.changed(
+                translated.at(quoted.start()),
+                "Spark takes double quotes for text. If they mean a name, here or below, write"
+                    + " `backticks`."));
     return translated;
   }
 
@@ -90,10 +89,9 @@ final class Translation {
       String code, Pattern pattern, Function<MatchResult, Optional<String>> other) {
     return pattern
         .matcher(code)
-        .replaceAll(
-            found ->
-                Matcher.quoteReplacement(
-                    Script.padded(other.apply(found).orElse(found.group()), found.group())));
+        .replaceAll(found ->
+            Matcher.quoteReplacement(
+                Script.padded(other.apply(found).orElse(found.group()), found.group())));
   }
 
   private void inspect(Script script, Script.Tag tag) {

@@ -26,11 +26,10 @@ final class Variables {
     written
         .flatMap(all -> all.get(project))
         .filter(Value::isMap)
-        .ifPresent(
-            own -> {
-              values.remove(project);
-              values.putAll(own.entries());
-            });
+        .ifPresent(own -> {
+          values.remove(project);
+          values.putAll(own.entries());
+        });
   }
 
   Optional<Value> find(String name) {
@@ -39,53 +38,50 @@ final class Variables {
 
   /** Sluice renders no Jinja in a variable, so such a one is written out where it is read. */
   Script inline(Script script) {
-    return script.mapCode(
-        tag -> {
-          String code = tag.code();
-          List<MatchResult> uses = USE.matcher(code).results().toList();
-          for (int i = uses.size() - 1; i >= 0; i--) {
-            MatchResult use = uses.get(i);
-            Optional<String> expression = find(use.group(1)).flatMap(Variables::expression);
-            int end = Brackets.find(code, use.end(), ")") + 1;
-            if (expression.isPresent() && end <= code.length()) {
-              String call = code.substring(use.start(), end);
-              code =
-                  code.substring(0, use.start())
-                      + Script.padded("(" + expression.get() + ")", call)
-                      + code.substring(end);
-            }
-          }
-          return code;
-        });
+    return script.mapCode(tag -> {
+      String code = tag.code();
+      List<MatchResult> uses = USE.matcher(code).results().toList();
+      for (int i = uses.size() - 1; i >= 0; i--) {
+        MatchResult use = uses.get(i);
+        Optional<String> expression = find(use.group(1)).flatMap(Variables::expression);
+        int end = Brackets.find(code, use.end(), ")") + 1;
+        if (expression.isPresent() && end <= code.length()) {
+          String call = code.substring(use.start(), end);
+          code =
+              code.substring(0, use.start())
+                  + Script.padded("(" + expression.get() + ")", call)
+                  + code.substring(end);
+        }
+      }
+      return code;
+    });
   }
 
   /** Sets them in sluice.conf. */
   void write(Conf conf, Notes notes) {
-    values.forEach(
-        (name, value) -> {
-          String assignment = "vars." + Conf.key(name) + " = ";
-          Matcher lookup = lookup(value);
-          if (lookup.matches()) {
-            Optional.ofNullable(lookup.group(3))
-                .map(Conf::hocon)
-                .or(() -> Optional.ofNullable(lookup.group(4)))
-                .ifPresent(fallback -> conf.line(assignment + fallback));
-            conf.line(assignment + "${?" + lookup.group(1) + "}");
-          } else if (expression(value).isPresent()) {
-            notes.changed(
-                value.origin(),
-                "the variable " + name + " holds Jinja, so it is written out where it is read.");
-          } else if (value.isTemplate()) {
-            notes.left(
-                value.origin(), "the variable " + name + ": Sluice renders no Jinja in one.");
-          } else {
-            conf.line(assignment + Conf.hocon(value.plain()));
-            if (!isSorted(value)) {
-              notes.changed(
-                  value.origin(), "a loop over " + name + " takes its keys in alphabetical order.");
-            }
-          }
-        });
+    values.forEach((name, value) -> {
+      String assignment = "vars." + Conf.key(name) + " = ";
+      Matcher lookup = lookup(value);
+      if (lookup.matches()) {
+        Optional.ofNullable(lookup.group(3))
+            .map(Conf::hocon)
+            .or(() -> Optional.ofNullable(lookup.group(4)))
+            .ifPresent(fallback -> conf.line(assignment + fallback));
+        conf.line(assignment + "${?" + lookup.group(1) + "}");
+      } else if (expression(value).isPresent()) {
+        notes.changed(
+            value.origin(),
+            "the variable " + name + " holds Jinja, so it is written out where it is read.");
+      } else if (value.isTemplate()) {
+        notes.left(value.origin(), "the variable " + name + ": Sluice renders no Jinja in one.");
+      } else {
+        conf.line(assignment + Conf.hocon(value.plain()));
+        if (!isSorted(value)) {
+          notes.changed(
+              value.origin(), "a loop over " + name + " takes its keys in alphabetical order.");
+        }
+      }
+    });
   }
 
   private static Matcher lookup(Value value) {

@@ -102,16 +102,15 @@ record Change(
   /** The stale partitions as parts without files, each with the table's own count of its rows. */
   List<Manifest.Part> expected(SparkSession spark) {
     List<Manifest.Part> parts = new ArrayList<>();
-    stale.forEach(
-        (values, now) ->
-            parts.add(
-                new Manifest.Part(
-                    values,
-                    now.content(),
-                    now.files().stream().allMatch(StoredFile::isWhole)
-                        ? StoredFile.rows(now.files())
-                        : table.read(spark, now.files()).count(),
-                    Map.of())));
+    stale.forEach((values, now) ->
+        parts.add(
+            new Manifest.Part(
+                values,
+                now.content(),
+                now.files().stream().allMatch(StoredFile::isWhole)
+                    ? StoredFile.rows(now.files())
+                    : table.read(spark, now.files()).count(),
+                Map.of())));
     return parts;
   }
 

@@ -36,10 +36,9 @@ public final class Exports {
           .flatMap(other -> other.exports().stream())
           .map(Target.class::cast)
           .filter(other -> !other.equals(target) && overlap(target, other))
-          .forEach(
-              other ->
-                  mistake.accept(
-                      "the export at " + other.origin() + " writes to " + other.name() + " too."));
+          .forEach(other ->
+              mistake.accept(
+                  "the export at " + other.origin() + " writes to " + other.name() + " too."));
       target.folder().ifPresent(folder -> checkFolder(project, folder, onCluster, mistake));
     }
   }
@@ -70,12 +69,11 @@ public final class Exports {
     } else {
       project.sources().values().stream()
           .filter(source -> reaches(source.path().text(), folder, settings.home().address()))
-          .forEach(
-              source ->
-                  mistake.accept(
-                      "the export's path overlaps that of "
-                          + source.name()
-                          + ", which would read it back. Give it a folder of its own."));
+          .forEach(source ->
+              mistake.accept(
+                  "the export's path overlaps that of "
+                      + source.name()
+                      + ", which would read it back. Give it a folder of its own."));
     }
   }
 

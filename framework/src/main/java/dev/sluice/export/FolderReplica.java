@@ -70,12 +70,10 @@ final class FolderReplica implements Replica {
     SortedMap<String, Long> found = listing.files();
     return part ->
         part.files().entrySet().stream()
-            .allMatch(
-                file ->
-                    file.getValue()
-                        .equals(
-                            found.getOrDefault(
-                                file.getKey(), found.get(names.draft(file.getKey())))));
+            .allMatch(file ->
+                file.getValue()
+                    .equals(
+                        found.getOrDefault(file.getKey(), found.get(names.draft(file.getKey())))));
   }
 
   @Override
@@ -121,12 +119,11 @@ final class FolderReplica implements Replica {
             .toList();
     return Optional.of(foreign)
         .filter(paths -> !paths.isEmpty())
-        .map(
-            paths ->
-                folder.root()
-                    + " holds files that the export did not write: "
-                    + TextReport.some(paths, 3)
-                    + ".");
+        .map(paths ->
+            folder.root()
+                + " holds files that the export did not write: "
+                + TextReport.some(paths, 3)
+                + ".");
   }
 
   private List<Manifest.Part> write(Change change, String attempt) {
@@ -150,9 +147,8 @@ final class FolderReplica implements Replica {
                   .write(change.rows(spark)).stream()
                       .collect(Collectors.groupingBy(FileWriting.Written::values));
           return change.expected(spark).stream()
-              .map(
-                  part ->
-                      reconciled(part, files.getOrDefault(part.values(), List.of()), partitionBy))
+              .map(part ->
+                  reconciled(part, files.getOrDefault(part.values(), List.of()), partitionBy))
               .toList();
         });
   }
@@ -186,9 +182,8 @@ final class FolderReplica implements Replica {
 
   private List<String> leftEmpty(Manifest manifest) {
     return listing.emptyFolders().stream()
-        .filter(
-            empty ->
-                manifest.emptied().stream().anyMatch(path -> (path + "/").startsWith(empty + "/")))
+        .filter(empty ->
+            manifest.emptied().stream().anyMatch(path -> (path + "/").startsWith(empty + "/")))
         .toList();
   }
 
@@ -212,11 +207,10 @@ final class FolderReplica implements Replica {
     SortedMap<String, List<String>> byFolder = new TreeMap<>();
     leftEmpty(manifest).forEach(empty -> byFolder.put(empty, new ArrayList<>()));
     Stream.concat(strays.stream(), arrivals.stream())
-        .forEach(
-            path ->
-                byFolder
-                    .computeIfAbsent(FileNames.folderOf(path), absent -> new ArrayList<>())
-                    .add(path));
+        .forEach(path ->
+            byFolder
+                .computeIfAbsent(FileNames.folderOf(path), absent -> new ArrayList<>())
+                .add(path));
     for (Map.Entry<String, List<String>> work : byFolder.entrySet()) {
       for (String path : work.getValue()) {
         if (arrivals.contains(path)) {

@@ -39,10 +39,8 @@ final class HiveExport implements Target {
     this.uri =
         section
             .text("uri")
-            .or(
-                () ->
-                    Optional.ofNullable(settings.catalog().get("uri"))
-                        .filter(HiveExport::isThrift));
+            .or(() ->
+                Optional.ofNullable(settings.catalog().get("uri")).filter(HiveExport::isThrift));
     if (uri.filter(given -> !isThrift(given)).isPresent()) {
       section.problem("uri", "a metastore's uri looks like \"thrift://host:9083\".");
     }

@@ -80,40 +80,38 @@ final class HiveTable implements AutoCloseable {
   }
 
   void createDatabase() {
-    call(
-        () -> {
-          try {
-            if (defaultLocation().isEmpty()) {
-              client.createDatabase(new Database(database, null, null, Map.of()));
-            }
-          } catch (AlreadyExistsException e) {
-            LoggerFactory.getLogger(HiveTable.class).debug("Another run created {}", database, e);
-          }
-          return database;
-        });
+    call(() -> {
+      try {
+        if (defaultLocation().isEmpty()) {
+          client.createDatabase(new Database(database, null, null, Map.of()));
+        }
+      } catch (AlreadyExistsException e) {
+        LoggerFactory.getLogger(HiveTable.class).debug("Another run created {}", database, e);
+      }
+      return database;
+    });
   }
 
   /** Takes the table a step towards a manifest, and returns whether there was one to take. */
   boolean register(Manifest manifest, Layout layout, Folder folder) {
     String shape = Fingerprint.of(List.of(manifest.shape().toString(), folder.root().toString()));
     Optional<Table> found = own();
-    return call(
-        () -> {
-          try {
-            if (found.isEmpty()) {
-              createDatabase();
-              client.createTable(describe(layout, folder, shape));
-            } else if (!shape.equals(found.get().getParameters().get(SHAPE))) {
-              client.dropTable(database, name, false, true);
-            } else {
-              return !layout.partitionBy().isEmpty()
-                  && registerPartitions(found.get(), manifest, folder);
-            }
-            return true;
-          } catch (AlreadyExistsException | NoSuchObjectException e) {
-            throw new Overtaken();
-          }
-        });
+    return call(() -> {
+      try {
+        if (found.isEmpty()) {
+          createDatabase();
+          client.createTable(describe(layout, folder, shape));
+        } else if (!shape.equals(found.get().getParameters().get(SHAPE))) {
+          client.dropTable(database, name, false, true);
+        } else {
+          return !layout.partitionBy().isEmpty()
+              && registerPartitions(found.get(), manifest, folder);
+        }
+        return true;
+      } catch (AlreadyExistsException | NoSuchObjectException e) {
+        throw new Overtaken();
+      }
+    });
   }
 
   @Override
@@ -125,21 +123,20 @@ final class HiveTable implements AutoCloseable {
     Optional<Table> table = find(() -> client.getTable(database, name));
     table
         .map(Table::getParameters)
-        .ifPresent(
-            properties -> {
-              String place = database + "." + name;
-              if (!properties.containsKey(OWNER)) {
-                throw new ExportFailed(
-                    "the metastore already has a table "
-                        + place
-                        + " that no export wrote. Choose another name.");
-              }
-              Manifest.requireKnown(Integer.parseInt(properties.getOrDefault(FORMAT, "0")), place);
-              if (!owner.id().equals(properties.get(OWNER))) {
-                throw new Exporter("", properties.getOrDefault(OWNER_NAME, ""))
-                    .refusal(place, "drop that table and delete its folder");
-              }
-            });
+        .ifPresent(properties -> {
+          String place = database + "." + name;
+          if (!properties.containsKey(OWNER)) {
+            throw new ExportFailed(
+                "the metastore already has a table "
+                    + place
+                    + " that no export wrote. Choose another name.");
+          }
+          Manifest.requireKnown(Integer.parseInt(properties.getOrDefault(FORMAT, "0")), place);
+          if (!owner.id().equals(properties.get(OWNER))) {
+            throw new Exporter("", properties.getOrDefault(OWNER_NAME, ""))
+                .refusal(place, "drop that table and delete its folder");
+          }
+        });
     return table;
   }
 
@@ -212,24 +209,22 @@ final class HiveTable implements AutoCloseable {
 
   private static List<FieldSchema> fields(Stream<StructField> columns) {
     return columns
-        .map(
-            column ->
-                new FieldSchema(
-                    column.name().toLowerCase(Locale.ROOT),
-                    column.dataType().catalogString().toLowerCase(Locale.ROOT),
-                    null))
+        .map(column ->
+            new FieldSchema(
+                column.name().toLowerCase(Locale.ROOT),
+                column.dataType().catalogString().toLowerCase(Locale.ROOT),
+                null))
         .toList();
   }
 
   private static <T> Optional<T> find(Call<T> lookup) {
-    return call(
-        () -> {
-          try {
-            return Optional.of(lookup.make());
-          } catch (NoSuchObjectException e) {
-            return Optional.empty();
-          }
-        });
+    return call(() -> {
+      try {
+        return Optional.of(lookup.make());
+      } catch (NoSuchObjectException e) {
+        return Optional.empty();
+      }
+    });
   }
 
   private static <T> T call(Call<T> call) {

@@ -299,8 +299,6 @@ final class JdbcReplica implements Replica {
     }
   }
 
-  
-
   private boolean create(String kind, String name, StructType columns) throws SQLException {
     schema.execute(
         Arrays.stream(columns.fields())
@@ -317,11 +315,10 @@ final class JdbcReplica implements Replica {
   /** A load table that stays does no harm, and the next run drops it. */
   private void drop(String load) {
     try {
-      transaction(
-          () -> {
-            limitWaits();
-            return schema.update("DROP TABLE " + schema.table(load), List.of());
-          });
+      transaction(() -> {
+        limitWaits();
+        return schema.update("DROP TABLE " + schema.table(load), List.of());
+      });
     } catch (ExtractionFailed e) {
       LoggerFactory.getLogger(JdbcReplica.class).warn("Cannot drop {}", load, e);
     }

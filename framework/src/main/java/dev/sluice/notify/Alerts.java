@@ -47,17 +47,15 @@ public final class Alerts {
   static List<String> send(List<Alert> alerts, Notice notice, Pause pause) {
     return alerts.stream()
         .filter(alert -> !Collections.disjoint(alert.on(), notice.events()))
-        .flatMap(
-            alert ->
-                failure(alert, notice, pause).stream()
-                    .map(
-                        reason ->
-                            alert.origin()
-                                + ": the alert to "
-                                + alert.destination()
-                                + " failed: "
-                                + reason
-                                + "."))
+        .flatMap(alert ->
+            failure(alert, notice, pause).stream()
+                .map(reason ->
+                    alert.origin()
+                        + ": the alert to "
+                        + alert.destination()
+                        + " failed: "
+                        + reason
+                        + "."))
         .toList();
   }
 

@@ -45,31 +45,29 @@ final class LineageClients implements AutoCloseable {
             file -> clients.put(file.toString(), new OpenLineageClient(new LineageFile(file))));
     targets
         .endpoint()
-        .ifPresent(
-            endpoint ->
-                clients.put(
-                    endpoint.url().getHost(),
-                    new OpenLineageClient(http(endpoint, targets.timeout()))));
+        .ifPresent(endpoint ->
+            clients.put(
+                endpoint.url().getHost(),
+                new OpenLineageClient(http(endpoint, targets.timeout()))));
   }
 
   synchronized void send(OpenLineage.RunEvent event) {
-    clients.forEach(
-        (target, client) -> {
-          try {
-            if (!failed.contains(target)) {
-              client.emit(event);
-            }
-          } catch (RuntimeException e) {
-            failed.add(target);
-            warnings.accept(
-                origin
-                    + ": OpenLineage events to "
-                    + target
-                    + " failed, and this run sends no more there: "
-                    + reason(e)
-                    + ".");
-          }
-        });
+    clients.forEach((target, client) -> {
+      try {
+        if (!failed.contains(target)) {
+          client.emit(event);
+        }
+      } catch (RuntimeException e) {
+        failed.add(target);
+        warnings.accept(
+            origin
+                + ": OpenLineage events to "
+                + target
+                + " failed, and this run sends no more there: "
+                + reason(e)
+                + ".");
+      }
+    });
   }
 
   @Override

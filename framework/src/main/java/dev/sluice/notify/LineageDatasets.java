@@ -36,15 +36,14 @@ record LineageDatasets(OpenLineage lineage, String namespace, Settings settings,
     }
     table
         .rows()
-        .ifPresent(
-            rows ->
-                facets.dataQualityMetrics(
-                    lineage
-                        .newDataQualityMetricsDatasetFacetBuilder()
-                        .rowCount(rows)
-                        .columnMetrics(
-                            lineage.newDataQualityMetricsDatasetFacetColumnMetricsBuilder().build())
-                        .build()));
+        .ifPresent(rows ->
+            facets.dataQualityMetrics(
+                lineage
+                    .newDataQualityMetricsDatasetFacetBuilder()
+                    .rowCount(rows)
+                    .columnMetrics(
+                        lineage.newDataQualityMetricsDatasetFacetColumnMetricsBuilder().build())
+                    .build()));
     if (!job.description().isEmpty()) {
       facets.documentation(
           lineage
@@ -70,18 +69,17 @@ record LineageDatasets(OpenLineage lineage, String namespace, Settings settings,
         .dataQualityAssertions(
             lineage.newDataQualityAssertionsDatasetFacet(
                 checks.stream()
-                    .map(
-                        check ->
-                            lineage
-                                .newDataQualityAssertionsDatasetFacetAssertionsBuilder()
-                                .assertion(mask.apply(check.name()))
-                                .success(check.status() == CheckResult.Status.PASS)
-                                .severity(
-                                    check.status() == CheckResult.Status.PASS
-                                        ? null
-                                        : check.blocks() ? "error" : "warn")
-                                .description(mask.apply(check.message()))
-                                .build())
+                    .map(check ->
+                        lineage
+                            .newDataQualityAssertionsDatasetFacetAssertionsBuilder()
+                            .assertion(mask.apply(check.name()))
+                            .success(check.status() == CheckResult.Status.PASS)
+                            .severity(
+                                check.status() == CheckResult.Status.PASS
+                                    ? null
+                                    : check.blocks() ? "error" : "warn")
+                            .description(mask.apply(check.message()))
+                            .build())
                     .toList()))
         .build();
   }
@@ -92,15 +90,13 @@ record LineageDatasets(OpenLineage lineage, String namespace, Settings settings,
         .forEach((column, text) -> descriptions.put(column.text(), mask.apply(job, text)));
     return lineage.newSchemaDatasetFacet(
         Arrays.stream(columns.fields())
-            .map(
-                field ->
-                    lineage
-                        .newSchemaDatasetFacetFieldsBuilder()
-                        .name(mask.column(field.name()))
-                        .type(field.dataType().catalogString())
-                        .description(
-                            StringUtils.defaultIfEmpty(descriptions.get(field.name()), null))
-                        .build())
+            .map(field ->
+                lineage
+                    .newSchemaDatasetFacetFieldsBuilder()
+                    .name(mask.column(field.name()))
+                    .type(field.dataType().catalogString())
+                    .description(StringUtils.defaultIfEmpty(descriptions.get(field.name()), null))
+                    .build())
             .toList());
   }
 
@@ -108,14 +104,13 @@ record LineageDatasets(OpenLineage lineage, String namespace, Settings settings,
     OpenLineage.ColumnLineageDatasetFacetFieldsBuilder fields =
         lineage.newColumnLineageDatasetFacetFieldsBuilder();
     new TreeMap<>(traced.columns())
-        .forEach(
-            (column, inputs) ->
-                fields.put(
-                    mask.column(column),
-                    lineage
-                        .newColumnLineageDatasetFacetFieldsAdditionalBuilder()
-                        .inputFields(inputs.stream().map(this::inputField).toList())
-                        .build()));
+        .forEach((column, inputs) ->
+            fields.put(
+                mask.column(column),
+                lineage
+                    .newColumnLineageDatasetFacetFieldsAdditionalBuilder()
+                    .inputFields(inputs.stream().map(this::inputField).toList())
+                    .build()));
     return lineage.newColumnLineageDatasetFacetBuilder().fields(fields.build()).build();
   }
 

@@ -78,19 +78,18 @@ public final class LineageEvents implements AutoCloseable {
           case SKIPPED -> EventType.ABORT;
         };
     OpenLineage.OutputDatasetBuilder output = datasets.output(job.name());
-    table.ifPresent(
-        found ->
-            output
-                .facets(datasets.facets(job, found))
-                .outputFacets(
-                    lineage
-                        .newOutputDatasetOutputFacetsBuilder()
-                        .outputStatistics(
-                            lineage
-                                .newOutputStatisticsOutputDatasetFacetBuilder()
-                                .rowCount(report.rows().written())
-                                .build())
-                        .build()));
+    table.ifPresent(found ->
+        output
+            .facets(datasets.facets(job, found))
+            .outputFacets(
+                lineage
+                    .newOutputDatasetOutputFacetsBuilder()
+                    .outputStatistics(
+                        lineage
+                            .newOutputStatisticsOutputDatasetFacetBuilder()
+                            .rowCount(report.rows().written())
+                            .build())
+                    .build()));
     String error = report.succeeded() ? "" : Spelling.of(report.status()) + ": " + report.message();
     clients.send(event(type, id, job, inputs, error).outputs(List.of(output.build())).build());
     if (!report.checks().isEmpty()) {

@@ -66,11 +66,10 @@ public final class Mask {
                     .flatMap(
                         value -> Stream.of(value, value.replace("\\", "\\\\").replace("'", "\\'")))
                     .sorted(Comparator.comparingInt(String::length).reversed())
-                    .map(
-                        value ->
-                            value.length() < DISTINCTIVE
-                                ? "(?<!\\p{Alnum})" + Pattern.quote(value) + "(?!\\p{Alnum})"
-                                : Pattern.quote(value))),
+                    .map(value ->
+                        value.length() < DISTINCTIVE
+                            ? "(?<!\\p{Alnum})" + Pattern.quote(value) + "(?!\\p{Alnum})"
+                            : Pattern.quote(value))),
             Pattern.CASE_INSENSITIVE);
     Stream<String> spared =
         SecretValues.checks(project)

@@ -39,22 +39,20 @@ public final class MetricFiles {
     return Stream.of(
             folders
                 .events()
-                .flatMap(
-                    folder ->
-                        failure(
-                            "events",
-                            folder,
-                            () -> new EcsEvents(invocation, start, Redaction.of(report)).files(),
-                            hadoop)),
+                .flatMap(folder ->
+                    failure(
+                        "events",
+                        folder,
+                        () -> new EcsEvents(invocation, start, Redaction.of(report)).files(),
+                        hadoop)),
             folders
                 .prometheus()
-                .flatMap(
-                    folder ->
-                        failure(
-                            "prometheus",
-                            folder,
-                            () -> PrometheusText.files(invocation, start, report),
-                            hadoop)))
+                .flatMap(folder ->
+                    failure(
+                        "prometheus",
+                        folder,
+                        () -> PrometheusText.files(invocation, start, report),
+                        hadoop)))
         .flatMap(Optional::stream)
         .toList();
   }

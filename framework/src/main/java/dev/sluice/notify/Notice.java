@@ -68,25 +68,22 @@ record Notice(Invocation invocation, RunReport report, Set<TableName> troubledBe
   private List<String> lines() {
     List<String> lines = new ArrayList<>();
     groups()
-        .forEach(
-            (word, jobs) ->
-                lines.add(
-                    StringUtils.capitalize(word)
-                        + ": "
-                        + TextReport.some(
-                            jobs.stream().map(job -> job.name().toString()).toList(),
-                            TABLES_NAMED)));
+        .forEach((word, jobs) ->
+            lines.add(
+                StringUtils.capitalize(word)
+                    + ": "
+                    + TextReport.some(
+                        jobs.stream().map(job -> job.name().toString()).toList(), TABLES_NAMED)));
     lines.add("Run: " + report.runId());
     events().stream()
         .flatMap(event -> jobs(event).stream())
         .distinct()
         .map(TextReport::messages)
         .filter(messages -> !messages.isEmpty())
-        .forEach(
-            messages -> {
-              lines.add("");
-              lines.addAll(messages);
-            });
+        .forEach(messages -> {
+          lines.add("");
+          lines.addAll(messages);
+        });
     return lines;
   }
 
@@ -101,14 +98,13 @@ record Notice(Invocation invocation, RunReport report, Set<TableName> troubledBe
   }
 
   private List<JobReport> jobs(Event event) {
-    return jobs(
-        job ->
-            switch (event) {
-              case FAILED -> job.status() == JobReport.Status.FAILED;
-              case BLOCKED -> job.status() == JobReport.Status.BLOCKED;
-              case WARN -> warns(job);
-              case RECOVERED -> job.succeeded() && troubledBefore.contains(job.name());
-            });
+    return jobs(job ->
+        switch (event) {
+          case FAILED -> job.status() == JobReport.Status.FAILED;
+          case BLOCKED -> job.status() == JobReport.Status.BLOCKED;
+          case WARN -> warns(job);
+          case RECOVERED -> job.succeeded() && troubledBefore.contains(job.name());
+        });
   }
 
   private List<JobReport> jobs(Predicate<JobReport> condition) {

@@ -110,13 +110,11 @@ final class PrometheusText {
 
   private String text() {
     StringBuilder text = new StringBuilder();
-    series.forEach(
-        (gauge, values) -> {
-          String name = "sluice_" + gauge.name().toLowerCase(Locale.ROOT);
-          text.append("# HELP " + name + " " + gauge.help + "\n# TYPE " + name + " gauge\n");
-          values.forEach(
-              (key, value) -> text.append(name + "{" + key + "} " + number(value) + "\n"));
-        });
+    series.forEach((gauge, values) -> {
+      String name = "sluice_" + gauge.name().toLowerCase(Locale.ROOT);
+      text.append("# HELP " + name + " " + gauge.help + "\n# TYPE " + name + " gauge\n");
+      values.forEach((key, value) -> text.append(name + "{" + key + "} " + number(value) + "\n"));
+    });
     return text.toString();
   }
 

@@ -19,17 +19,16 @@ public record PublicChecks(Mask mask, List<Check> gate) {
   /** The checks, with the names and definitions that may be shown. */
   public List<Check> all() {
     return gate.stream()
-        .map(
-            check ->
-                new Check(
-                    name(check),
-                    check.origin(),
-                    withholds(check) ? WITHHELD : check.definition(),
-                    check.variables(),
-                    check.where(),
-                    check.tolerate(),
-                    check.onFail(),
-                    check.expectation()))
+        .map(check ->
+            new Check(
+                name(check),
+                check.origin(),
+                withholds(check) ? WITHHELD : check.definition(),
+                check.variables(),
+                check.where(),
+                check.tolerate(),
+                check.onFail(),
+                check.expectation()))
         .toList();
   }
 

@@ -108,10 +108,9 @@ public final class Gates {
     check
         .expectation()
         .query()
-        .flatMap(
-            sql ->
-                ParsedQuery.parse(
-                    sql, ParsedQuery.configuration(project.settings().spark(Map.of())), problems))
+        .flatMap(sql ->
+            ParsedQuery.parse(
+                sql, ParsedQuery.configuration(project.settings().spark(Map.of())), problems))
         .ifPresent(query -> query.references().forEach(reference -> names.add(reference.name())));
     SortedSet<TableName> tables = new TreeSet<>();
     for (Located name : names) {

@@ -140,11 +140,10 @@ public final class Graph {
   /** The jobs, and those views and ephemeral jobs with checks through which they read. */
   public Set<TableName> withGatesOnTheWay(List<TableName> jobs) {
     Set<TableName> all = new HashSet<>(jobs);
-    jobs.forEach(
-        job ->
-            reads(job).stream()
-                .filter(input -> isInlined(input) && !gates.of(input).isEmpty())
-                .forEach(all::add));
+    jobs.forEach(job ->
+        reads(job).stream()
+            .filter(input -> isInlined(input) && !gates.of(input).isEmpty())
+            .forEach(all::add));
     return all;
   }
 

@@ -63,9 +63,8 @@ public final class ParsedQuery {
   public static Optional<ParsedQuery> parse(Sql sql, SQLConf conf, Problems problems) {
     try {
       LogicalPlan plan =
-          SqlErrors.declared(
-              () ->
-                  SQLConf.withExistingConf(conf, () -> new SparkSqlParser().parsePlan(sql.text())));
+          SqlErrors.declared(() ->
+              SQLConf.withExistingConf(conf, () -> new SparkSqlParser().parsePlan(sql.text())));
       if (plan.exists(
           node ->
               node instanceof Command
@@ -125,12 +124,11 @@ public final class ParsedQuery {
     references().stream()
         .distinct()
         .sorted(Comparator.comparingInt(Reference::start).reversed())
-        .forEach(
-            reference ->
-                result.replace(
-                    text.offsetByCodePoints(0, reference.start()),
-                    text.offsetByCodePoints(0, reference.end()),
-                    tables.apply(reference)));
+        .forEach(reference ->
+            result.replace(
+                text.offsetByCodePoints(0, reference.start()),
+                text.offsetByCodePoints(0, reference.end()),
+                tables.apply(reference)));
     return result.toString().strip();
   }
 
@@ -193,10 +191,9 @@ public final class ParsedQuery {
     return SqlExtensions.expand(
         node.mapChildren(child -> replace(child, local, names, tables))
             .transformExpressionsUp(
-                Trees.rule(
-                    expression ->
-                        expression instanceof SubqueryExpression subquery
-                            ? subquery.withNewPlan(replace(subquery.plan(), local, false, tables))
-                            : expression)));
+                Trees.rule(expression ->
+                    expression instanceof SubqueryExpression subquery
+                        ? subquery.withNewPlan(replace(subquery.plan(), local, false, tables))
+                        : expression)));
   }
 }

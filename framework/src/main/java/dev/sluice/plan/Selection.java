@@ -51,11 +51,10 @@ public record Selection(List<String> selected, List<String> excluded) {
   public Set<TableName> withSources(Project project, Graph graph) {
     Set<TableName> chosen = chosen(project, graph);
     List.copyOf(chosen)
-        .forEach(
-            name ->
-                graph.inputs(name).stream()
-                    .filter(input -> input.zone() == Zone.RAW)
-                    .forEach(chosen::add));
+        .forEach(name ->
+            graph.inputs(name).stream()
+                .filter(input -> input.zone() == Zone.RAW)
+                .forEach(chosen::add));
     chosen.removeAll(matches(excluded, project, graph));
     return chosen;
   }

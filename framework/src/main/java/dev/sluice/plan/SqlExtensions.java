@@ -43,26 +43,24 @@ final class SqlExtensions {
     List<Expression> excepted = new ArrayList<>();
     LogicalPlan expanded =
         node.transformExpressionsUp(
-            Trees.rule(
-                expression ->
-                    expression instanceof UnresolvedAlias item
-                            && item.child() instanceof UnresolvedFunction call
-                            && is(call.nameParts(), "sluice_star_except")
-                        ? starExcept(
-                            Seqs.list(call.arguments()).stream().map(Expression::toString).toList(),
-                            excepted)
-                        : expression));
+            Trees.rule(expression ->
+                expression instanceof UnresolvedAlias item
+                        && item.child() instanceof UnresolvedFunction call
+                        && is(call.nameParts(), "sluice_star_except")
+                    ? starExcept(
+                        Seqs.list(call.arguments()).stream().map(Expression::toString).toList(),
+                        excepted)
+                    : expression));
     // A misspelt name would let its column through. This filter passes every row, and has the
     // analyser look the names up.
     return excepted.isEmpty()
         ? expanded
-        : expanded.mapChildren(
-            child ->
-                new Filter(
-                    excepted.stream()
-                        .<Expression>map(IsNull::new)
-                        .reduce(Literal.TrueLiteral(), Or::new),
-                    child));
+        : expanded.mapChildren(child ->
+            new Filter(
+                excepted.stream()
+                    .<Expression>map(IsNull::new)
+                    .reduce(Literal.TrueLiteral(), Or::new),
+                child));
   }
 
   private static Expression starExcept(List<String> names, List<Expression> excepted) {

@@ -44,19 +44,17 @@ public record Access(Optional<String> group, Optional<String> permissions) {
     Map<Zone, Access> all = new EnumMap<>(Zone.class);
     settings
         .section("zones")
-        .ifPresent(
-            zones -> {
-              for (Zone zone : Zone.values()) {
-                zones
-                    .section(zone.toString())
-                    .ifPresent(
-                        section -> {
-                          read(section, warehouse).ifPresent(access -> all.put(zone, access));
-                          section.rejectUnknownKeys();
-                        });
-              }
-              zones.rejectUnknownKeys();
-            });
+        .ifPresent(zones -> {
+          for (Zone zone : Zone.values()) {
+            zones
+                .section(zone.toString())
+                .ifPresent(section -> {
+                  read(section, warehouse).ifPresent(access -> all.put(zone, access));
+                  section.rejectUnknownKeys();
+                });
+          }
+          zones.rejectUnknownKeys();
+        });
     Access tables = all.getOrDefault(Zone.STAGED, all.get(Zone.PUBLISHED));
     if (tables != null) {
       List.of(Zone.RAW, Zone.REJECTS, Zone.SLUICE).forEach(zone -> all.putIfAbsent(zone, tables));

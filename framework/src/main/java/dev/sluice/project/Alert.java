@@ -51,13 +51,12 @@ public record Alert(
     // The type decides which other keys are valid.
     return section
         .choice("type", TYPES)
-        .flatMap(
-            reader -> {
-              Optional<? extends Destination> destination = reader.apply(section);
-              section.rejectUnknownKeys();
-              return destination.map(
-                  found -> new Alert(section.origin(), found, on, includeRows, timeout, retries));
-            });
+        .flatMap(reader -> {
+          Optional<? extends Destination> destination = reader.apply(section);
+          section.rejectUnknownKeys();
+          return destination.map(
+              found -> new Alert(section.origin(), found, on, includeRows, timeout, retries));
+        });
   }
 
   static Optional<Integer> between(Section section, String key, int least, int most) {

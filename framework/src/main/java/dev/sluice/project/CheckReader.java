@@ -49,24 +49,19 @@ record CheckReader(Vocabulary vocabulary, Templates templates) {
         files
             .text(file, problems)
             .map(text -> new Sql(text, files.origin(file)))
-            .ifPresent(
-                sql -> {
-                  Optional<Template> template = templates.render(Optional.empty(), sql);
-                  Map<String, Object> keys =
-                      new HashMap<>(template.map(Template::configured).orElse(Map.of()));
-                  keys.putIfAbsent(
-                      "name", file.getFileName().toString().replaceFirst("\\.sql$", ""));
-                  keys.putAll(Map.of("check", "query", "sql", ""));
-                  Section section =
-                      new Section(
-                          ConfigValueFactory.fromMap(keys),
-                          sql.file(),
-                          settings.folder(),
-                          problems);
-                  section.render("sql", absent -> template.map(Template::sql).orElse(sql));
-                  read(section, names, false, template.map(Template::variables).orElse(Map.of()))
-                      .ifPresent(checks::add);
-                });
+            .ifPresent(sql -> {
+              Optional<Template> template = templates.render(Optional.empty(), sql);
+              Map<String, Object> keys =
+                  new HashMap<>(template.map(Template::configured).orElse(Map.of()));
+              keys.putIfAbsent("name", file.getFileName().toString().replaceFirst("\\.sql$", ""));
+              keys.putAll(Map.of("check", "query", "sql", ""));
+              Section section =
+                  new Section(
+                      ConfigValueFactory.fromMap(keys), sql.file(), settings.folder(), problems);
+              section.render("sql", absent -> template.map(Template::sql).orElse(sql));
+              read(section, names, false, template.map(Template::variables).orElse(Map.of()))
+                  .ifPresent(checks::add);
+            });
       } catch (Mistake e) {
         problems.addAll(List.of(e.problem()));
       }
@@ -79,48 +74,47 @@ record CheckReader(Vocabulary vocabulary, Templates templates) {
     section.require("check");
     return section
         .choice("check", vocabulary.checks())
-        .map(
-            reader -> {
-              Check.Expectation expectation = reader.apply(section);
-              String name =
-                  section
-                      .text("name")
-                      .orElse(
-                          section.text("check").orElseThrow()
-                              + (expectation.subject().isEmpty()
-                                  ? ""
-                                  : "(" + expectation.subject() + ")"));
-              if (section.has("name") && names.contains(name)) {
-                section.problem("name", "two checks are named \"" + name + "\".");
-              }
-              String unique = name;
-              for (int copy = 2; !names.add(unique); copy++) {
-                unique = name + " #" + copy;
-              }
-              section.text("description");
-              Check check =
-                  new Check(
-                      unique,
-                      section.origin(),
-                      section.canonical(),
-                      variables.toString(),
-                      section.located("where"),
-                      section.parsed("tolerate", Allowance::parse).orElse(Allowance.NONE),
-                      section.choice("on-fail", Check.OnFail.class).orElse(Check.OnFail.BLOCK),
-                      expectation);
-              if (check.onFail() == Check.OnFail.REJECT && !(canReject && expectation.rowWise())) {
-                section.problem(
-                    "on-fail",
-                    "on-fail = reject needs a staging job, and a check that judges each row by"
-                        + " itself.");
-              } else if (check.onFail() == Check.OnFail.REJECT && section.has("tolerate")) {
-                section.problem(
-                    "tolerate",
-                    "every offending row is rejected, so there is nothing to tolerate. The job's"
-                        + " max-rejects limits them.");
-              }
-              section.rejectUnknownKeys();
-              return check;
-            });
+        .map(reader -> {
+          Check.Expectation expectation = reader.apply(section);
+          String name =
+              section
+                  .text("name")
+                  .orElse(
+                      section.text("check").orElseThrow()
+                          + (expectation.subject().isEmpty()
+                              ? ""
+                              : "(" + expectation.subject() + ")"));
+          if (section.has("name") && names.contains(name)) {
+            section.problem("name", "two checks are named \"" + name + "\".");
+          }
+          String unique = name;
+          for (int copy = 2; !names.add(unique); copy++) {
+            unique = name + " #" + copy;
+          }
+          section.text("description");
+          Check check =
+              new Check(
+                  unique,
+                  section.origin(),
+                  section.canonical(),
+                  variables.toString(),
+                  section.located("where"),
+                  section.parsed("tolerate", Allowance::parse).orElse(Allowance.NONE),
+                  section.choice("on-fail", Check.OnFail.class).orElse(Check.OnFail.BLOCK),
+                  expectation);
+          if (check.onFail() == Check.OnFail.REJECT && !(canReject && expectation.rowWise())) {
+            section.problem(
+                "on-fail",
+                "on-fail = reject needs a staging job, and a check that judges each row by"
+                    + " itself.");
+          } else if (check.onFail() == Check.OnFail.REJECT && section.has("tolerate")) {
+            section.problem(
+                "tolerate",
+                "every offending row is rejected, so there is nothing to tolerate. The job's"
+                    + " max-rejects limits them.");
+          }
+          section.rejectUnknownKeys();
+          return check;
+        });
   }
 }

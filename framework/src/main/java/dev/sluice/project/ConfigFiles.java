@@ -70,14 +70,13 @@ final class ConfigFiles {
     // The parser would replace invalid bytes without a word, so the text is read first.
     return text(file, problems)
         .filter(text -> quotesDoubly(text, file, problems))
-        .flatMap(
-            text ->
-                attempt(
-                    file,
-                    problems,
-                    () ->
-                        ConfigFactory.parseFile(
-                            file.toFile(), ConfigParseOptions.defaults().setAllowMissing(false))));
+        .flatMap(text ->
+            attempt(
+                file,
+                problems,
+                () ->
+                    ConfigFactory.parseFile(
+                        file.toFile(), ConfigParseOptions.defaults().setAllowMissing(false))));
   }
 
   /** Fills in substitutions from the file itself, the project's variables and the environment. */

@@ -55,16 +55,15 @@ public sealed interface Destination permits Email, Slack, Telegram, Webhook {
     static Optional<Webhook> read(Section section) {
       section.require("url");
       Map<String, String> headers = section.settings("headers");
-      headers.forEach(
-          (name, value) -> {
-            try {
-              HttpRequest.newBuilder().header(name, value);
-            } catch (IllegalArgumentException e) {
-              section.problem(
-                  "headers",
-                  "the header \"" + name + "\" is reserved, or has a character that HTTP forbids.");
-            }
-          });
+      headers.forEach((name, value) -> {
+        try {
+          HttpRequest.newBuilder().header(name, value);
+        } catch (IllegalArgumentException e) {
+          section.problem(
+              "headers",
+              "the header \"" + name + "\" is reserved, or has a character that HTTP forbids.");
+        }
+      });
       return section.parsed("url", Destination::webAddress).map(url -> new Webhook(url, headers));
     }
 

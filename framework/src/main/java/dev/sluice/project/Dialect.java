@@ -65,10 +65,9 @@ final class Dialect extends Jinjava {
             .build());
     getGlobalContext().registerTag(new LoopWithElse());
     getGlobalContext().registerTag(new MacroDefinition());
-    setResourceLocator(
-        (name, charset, jinja) -> {
-          throw ((Jinja) jinja).fail("a template cannot load " + name + ". Macros need no import.");
-        });
+    setResourceLocator((name, charset, jinja) -> {
+      throw ((Jinja) jinja).fail("a template cannot load " + name + ". Macros need no import.");
+    });
   }
 
   @Override

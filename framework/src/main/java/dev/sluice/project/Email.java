@@ -63,12 +63,9 @@ public record Email(
     Optional<Login> login = user.flatMap(name -> password.map(secret -> new Login(name, secret)));
     Optional<String> from = section.parsed("from", Email::address);
     List<String> to = section.parsedList("to", Email::address);
-    return host.flatMap(
-        server ->
-            from.map(
-                sender ->
-                    new Email(
-                        server, port.orElse(security.usualPort), security, login, sender, to)));
+    return host.flatMap(server ->
+        from.map(sender ->
+            new Email(server, port.orElse(security.usualPort), security, login, sender, to)));
   }
 
   private static String address(String text) {

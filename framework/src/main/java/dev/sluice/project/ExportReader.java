@@ -46,19 +46,17 @@ final class ExportReader {
       List<Located> environments = section.list(ENVIRONMENTS);
       environments.stream()
           .filter(name -> !settings.environments().contains(name.text()))
-          .forEach(
-              name ->
-                  section.problem(
-                      ENVIRONMENTS,
-                      Spelling.unknown("environment", name.text(), settings.environments())));
+          .forEach(name ->
+              section.problem(
+                  ENVIRONMENTS,
+                  Spelling.unknown("environment", name.text(), settings.environments())));
       if (!section.has(ENVIRONMENTS) || includesThis(Located.texts(environments))) {
         section
             .choice("type", vocabulary.exports())
-            .ifPresent(
-                reader -> {
-                  exports.add(reader.read(section, settings));
-                  section.rejectUnknownKeys();
-                });
+            .ifPresent(reader -> {
+              exports.add(reader.read(section, settings));
+              section.rejectUnknownKeys();
+            });
       }
     }
     if (!exports.isEmpty() && body instanceof Model model && model.materialization().inlined()) {

@@ -228,22 +228,20 @@ final class Jinja extends JinjavaInterpreter {
       String[] names, @Nullable Object items, String condition, int line) {
     List<Object> kept = new ArrayList<>();
     com.hubspot.jinjava.util.ObjectIterator.getLoop(items)
-        .forEachRemaining(
-            item -> {
-              try (var scope = enterScope()) {
-                List<?> parts =
-                    names.length == 1
-                        ? Collections.singletonList(item)
-                        : item instanceof Map.Entry<?, ?> entry
-                            ? Arrays.asList(entry.getKey(), entry.getValue())
-                            : (List<?>) item;
-                IntStream.range(0, names.length)
-                    .forEach(i -> getContext().put(names[i], parts.get(i)));
-                if (com.hubspot.jinjava.util.ObjectTruthValue.evaluate(evaluate(condition, line))) {
-                  kept.add(item);
-                }
-              }
-            });
+        .forEachRemaining(item -> {
+          try (var scope = enterScope()) {
+            List<?> parts =
+                names.length == 1
+                    ? Collections.singletonList(item)
+                    : item instanceof Map.Entry<?, ?> entry
+                        ? Arrays.asList(entry.getKey(), entry.getValue())
+                        : (List<?>) item;
+            IntStream.range(0, names.length).forEach(i -> getContext().put(names[i], parts.get(i)));
+            if (com.hubspot.jinjava.util.ObjectTruthValue.evaluate(evaluate(condition, line))) {
+              kept.add(item);
+            }
+          }
+        });
     return kept;
   }
 
@@ -291,12 +289,11 @@ final class Jinja extends JinjavaInterpreter {
         .noneMatch(
             outer -> outer instanceof ExpressionNode || CAPTURING_TAGS.contains(outer.getName()))) {
       Optional.ofNullable(places.get(node))
-          .ifPresent(
-              place ->
-                  lines.add(
-                      node instanceof TextNode ? node.getMaster().getImage().strip() : "",
-                      node instanceof ExpressionNode,
-                      place.line()));
+          .ifPresent(place ->
+              lines.add(
+                  node instanceof TextNode ? node.getMaster().getImage().strip() : "",
+                  node instanceof ExpressionNode,
+                  place.line()));
     }
     open.push(node);
   }

@@ -50,10 +50,8 @@ final class JobReader {
           .map(config -> template.map(found -> configure(config, found, problems)).orElse(config))
           .map(exports::applicable)
           .flatMap(config -> files.resolve(config, settings.vars(), file, problems))
-          .flatMap(
-              section ->
-                  body(name, section, sql, template)
-                      .map(body -> job(name, section, body, template)));
+          .flatMap(section ->
+              body(name, section, sql, template).map(body -> job(name, section, body, template)));
     } catch (Mistake e) {
       problems.addAll(List.of(e.problem()));
       return Optional.empty();
@@ -91,11 +89,10 @@ final class JobReader {
             ? section.choice("materialized", vocabulary.materializations())
             : Optional.ofNullable(vocabulary.materializations().get("table")))
         .map(reader -> reader.apply(section))
-        .flatMap(
-            materialization ->
-                sql.<Model.Logic>map(file -> select(name, file, template, materialization))
-                    .or(() -> code(section, materialization))
-                    .map(logic -> new Model(logic, materialization)));
+        .flatMap(materialization ->
+            sql.<Model.Logic>map(file -> select(name, file, template, materialization))
+                .or(() -> code(section, materialization))
+                .map(logic -> new Model(logic, materialization)));
   }
 
   private Model.Select select(
@@ -155,9 +152,8 @@ final class JobReader {
     if (body instanceof Staging staging) {
       staging
           .columns()
-          .forEach(
-              column ->
-                  columns.put(new Located(column.name(), column.origin()), column.description()));
+          .forEach(column ->
+              columns.put(new Located(column.name(), column.origin()), column.description()));
     } else {
       for (Section column : section.sections("columns")) {
         column.require("name");

@@ -42,9 +42,8 @@ final class Macros {
     }
     settings
         .macroPaths()
-        .forEach(
-            path ->
-                definePackage(settings.folder().resolve(path.text()).normalize(), path.origin()));
+        .forEach(path ->
+            definePackage(settings.folder().resolve(path.text()).normalize(), path.origin()));
     define("project", read(settings.folder().resolve("macros"), files::origin));
   }
 
@@ -72,11 +71,10 @@ final class Macros {
 
   private List<Sql> read(Path folder, Function<Path, Origin> origins) {
     return ProjectFiles.below(folder, ".sql").stream()
-        .flatMap(
-            file ->
-                ConfigFiles.text(file, origins.apply(file), problems)
-                    .map(text -> new Sql(text, origins.apply(file)))
-                    .stream())
+        .flatMap(file ->
+            ConfigFiles.text(file, origins.apply(file), problems)
+                .map(text -> new Sql(text, origins.apply(file)))
+                .stream())
         .toList();
   }
 

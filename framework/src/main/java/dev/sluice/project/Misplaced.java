@@ -34,15 +34,14 @@ public final class Misplaced {
     List<Problem> found = new ArrayList<>();
     for (Path entry : entries(project)) {
       String name = entry.getFileName().toString();
-      FOLDERS.forEach(
-          (folder, alike) -> {
-            if (name.matches("(?i)" + alike)
-                && !name.equals(folder)
-                && packages.stream().noneMatch(path -> path.startsWith(entry))
-                && entries(entry).stream().anyMatch(file -> endsIn(file, "sql|conf"))) {
-              found.add(unread(places.origin(entry), "Did you mean " + folder + "/?"));
-            }
-          });
+      FOLDERS.forEach((folder, alike) -> {
+        if (name.matches("(?i)" + alike)
+            && !name.equals(folder)
+            && packages.stream().noneMatch(path -> path.startsWith(entry))
+            && entries(entry).stream().anyMatch(file -> endsIn(file, "sql|conf"))) {
+          found.add(unread(places.origin(entry), "Did you mean " + folder + "/?"));
+        }
+      });
       if (endsIn(entry, "sql")) {
         found.add(unread(places.origin(entry), "A job lies in staged/ or published/."));
       }
@@ -54,10 +53,8 @@ public final class Misplaced {
     Stream.of("staged", "published")
         .flatMap(zone -> ProjectFiles.below(project.resolve(zone), "").stream())
         .filter(Misplaced::isMisnamed)
-        .forEach(
-            file ->
-                found.add(
-                    unread(places.origin(file), "A job is a NAME.sql, a NAME.conf or both.")));
+        .forEach(file ->
+            found.add(unread(places.origin(file), "A job is a NAME.sql, a NAME.conf or both.")));
     return found;
   }
 

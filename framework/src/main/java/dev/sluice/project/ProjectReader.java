@@ -85,46 +85,42 @@ public final class ProjectReader {
     Templates templates =
         new Templates(settings, names, options.runDate().apply(settings.timeZone()), general);
     CheckReader checks = new CheckReader(vocabulary, templates);
-    raw.forEach(
-        (name, file) -> {
-          Problems problems = new Problems();
-          try {
-            sourceSettings(name, file, options.sandbox(), problems)
-                .ifPresent(
-                    section -> {
-                      Oversight watched =
-                          new Oversight(
-                              checks.readAll(name, section, false),
-                              Watch.ofSource(section),
-                              section.has("retention") && sharesRetention(file));
-                      Source.read(name, section, settings, vocabulary)
-                          .ifPresent(
-                              source -> {
-                                sources.put(name, source);
-                                oversight.put(name, watched);
-                              });
-                    });
-          } catch (Mistake e) {
-            problems.addAll(List.of(e.problem()));
-          }
-          found.put(name, problems.toList());
-        });
+    raw.forEach((name, file) -> {
+      Problems problems = new Problems();
+      try {
+        sourceSettings(name, file, options.sandbox(), problems)
+            .ifPresent(section -> {
+              Oversight watched =
+                  new Oversight(
+                      checks.readAll(name, section, false),
+                      Watch.ofSource(section),
+                      section.has("retention") && sharesRetention(file));
+              Source.read(name, section, settings, vocabulary)
+                  .ifPresent(source -> {
+                    sources.put(name, source);
+                    oversight.put(name, watched);
+                  });
+            });
+      } catch (Mistake e) {
+        problems.addAll(List.of(e.problem()));
+      }
+      found.put(name, problems.toList());
+    });
     List<Check> checkFiles = checks.readFiles(settings, general);
     JobReader reader = new JobReader(settings, vocabulary, templates);
     names.stream()
         .filter(name -> name.zone() != Zone.RAW)
-        .forEach(
-            name -> {
-              Problems problems = new Problems();
-              reader
-                  .read(
-                      name,
-                      Optional.ofNullable(confs.get(name)),
-                      Optional.ofNullable(queries.get(name)),
-                      problems)
-                  .ifPresent(job -> jobs.put(name, job));
-              found.put(name, problems.toList());
-            });
+        .forEach(name -> {
+          Problems problems = new Problems();
+          reader
+              .read(
+                  name,
+                  Optional.ofNullable(confs.get(name)),
+                  Optional.ofNullable(queries.get(name)),
+                  problems)
+              .ifPresent(job -> jobs.put(name, job));
+          found.put(name, problems.toList());
+        });
     return new Project(
         settings,
         Collections.unmodifiableSortedMap(sources),
@@ -142,10 +138,9 @@ public final class ProjectReader {
     ConfigObject environments = SettingsReader.environments(source);
     environments.keySet().stream()
         .filter(name -> !settings.environments().contains(name))
-        .forEach(
-            name ->
-                problems.unknown(
-                    "environment", new Located(name, files.origin(file)), settings.environments()));
+        .forEach(name ->
+            problems.unknown(
+                "environment", new Located(name, files.origin(file)), settings.environments()));
     return laid(source, settings.environment());
   }
 
@@ -169,11 +164,10 @@ public final class ProjectReader {
                 settings.environments().stream().map(Optional::of))
             .filter(other -> !other.equals(settings.environment()))
             .map(other -> laid(source, other).root())
-            .anyMatch(
-                other ->
-                    path.equals(other.get("path"))
-                        && other.containsKey("retention")
-                        && !ConfigValueFactory.fromAnyRef(null).equals(other.get("retention")));
+            .anyMatch(other ->
+                path.equals(other.get("path"))
+                    && other.containsKey("retention")
+                    && !ConfigValueFactory.fromAnyRef(null).equals(other.get("retention")));
   }
 
   private Optional<Section> sourceSettings(
@@ -181,15 +175,14 @@ public final class ProjectReader {
     return files
         .parse(file, problems)
         .map(config -> inEnvironment(config, file, problems))
-        .flatMap(
-            config ->
-                files.attempt(
-                    file,
-                    problems,
-                    () ->
-                        sandbox
-                            .map(box -> box.confine(name, config, settings.vars(), vocabulary))
-                            .orElse(config)))
+        .flatMap(config ->
+            files.attempt(
+                file,
+                problems,
+                () ->
+                    sandbox
+                        .map(box -> box.confine(name, config, settings.vars(), vocabulary))
+                        .orElse(config)))
         .flatMap(config -> files.resolve(config, settings.vars(), file, problems));
   }
 }

@@ -111,16 +111,15 @@ final class PythonMethods extends CompositeELResolver {
       String formatted =
           SPECIFIER
               .matcher(text)
-              .replaceAll(
-                  field ->
-                      field.group().equals("%%")
-                          ? "%"
-                          : Matcher.quoteReplacement(
-                              formatted(
-                                  field,
-                                  field.group(1) != null && values instanceof Map<?, ?> map
-                                      ? Objects.requireNonNull(map.get(field.group(1)))
-                                      : next.next())));
+              .replaceAll(field ->
+                  field.group().equals("%%")
+                      ? "%"
+                      : Matcher.quoteReplacement(
+                          formatted(
+                              field,
+                              field.group(1) != null && values instanceof Map<?, ?> map
+                                  ? Objects.requireNonNull(map.get(field.group(1)))
+                                  : next.next())));
       if (next.hasNext() && !(values instanceof Map)) {
         throw new IllegalArgumentException("values are left over");
       }
@@ -168,14 +167,13 @@ final class PythonMethods extends CompositeELResolver {
     Iterator<Integer> next = Stream.iterate(0, i -> i + 1).iterator();
     return FIELD
         .matcher(text)
-        .replaceAll(
-            field ->
-                Matcher.quoteReplacement(
-                    String.valueOf(
-                        arguments.get(
-                            field.group(1).isEmpty()
-                                ? next.next()
-                                : Integer.parseInt(field.group(1))))));
+        .replaceAll(field ->
+            Matcher.quoteReplacement(
+                String.valueOf(
+                    arguments.get(
+                        field.group(1).isEmpty()
+                            ? next.next()
+                            : Integer.parseInt(field.group(1))))));
   }
 
   private static @Nullable String first(List<Object> arguments) {

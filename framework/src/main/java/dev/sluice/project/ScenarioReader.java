@@ -81,30 +81,28 @@ public final class ScenarioReader {
   private Scenario.Step step(String name, Path folder) {
     entries(folder)
         .filter(entry -> !PARTS.contains(name(entry)) && !name(entry).endsWith(".md"))
-        .forEach(
-            entry ->
-                problems.unknown(
-                    "part of a step", new Located(name(entry), files.origin(entry)), PARTS));
+        .forEach(entry ->
+            problems.unknown(
+                "part of a step", new Located(name(entry), files.origin(entry)), PARTS));
     Map<TableName, Path> landing = new TreeMap<>();
     Map<TableName, Path> given = new TreeMap<>();
     entries(folder.resolve("input"))
-        .forEach(
-            entry -> {
-              if (Files.isDirectory(entry)) {
-                source(new Located(name(entry), files.origin(entry)))
-                    .ifPresent(source -> landing.put(source, entry));
-              } else if (TableName.parse(name(entry).replaceFirst("\\.csv$", "")).isEmpty()) {
-                problems.add(files.origin(entry), LAYOUT);
-              } else {
-                table(
-                        entry,
-                        project.jobs().values().stream()
-                            .filter(job -> !job.inlined())
-                            .map(Job::name)
-                            .toList())
-                    .ifPresent(table -> given.put(table, entry));
-              }
-            });
+        .forEach(entry -> {
+          if (Files.isDirectory(entry)) {
+            source(new Located(name(entry), files.origin(entry)))
+                .ifPresent(source -> landing.put(source, entry));
+          } else if (TableName.parse(name(entry).replaceFirst("\\.csv$", "")).isEmpty()) {
+            problems.add(files.origin(entry), LAYOUT);
+          } else {
+            table(
+                    entry,
+                    project.jobs().values().stream()
+                        .filter(job -> !job.inlined())
+                        .map(Job::name)
+                        .toList())
+                .ifPresent(table -> given.put(table, entry));
+          }
+        });
     SortedMap<TableName, Path> expected = new TreeMap<>();
     entries(folder.resolve("expected"))
         .forEach(entry -> table(entry, readable).ifPresent(table -> expected.put(table, entry)));
@@ -112,13 +110,12 @@ public final class ScenarioReader {
     Section section =
         (Files.exists(file) ? files.parse(file, problems) : Optional.<Config>empty())
             .flatMap(config -> files.resolve(config, ConfigFactory.empty(), file, problems))
-            .orElseGet(
-                () ->
-                    new Section(
-                        ConfigFactory.empty().root(),
-                        files.origin(file),
-                        project.settings().folder(),
-                        problems));
+            .orElseGet(() ->
+                new Section(
+                    ConfigFactory.empty().root(),
+                    files.origin(file),
+                    project.settings().folder(),
+                    problems));
     Scenario.Step step =
         new Scenario.Step(
             name,
@@ -165,11 +162,10 @@ public final class ScenarioReader {
             "a file to delete is named as it lay below input/, such as calls/1.jsonl.");
       } else {
         source(new Located(parts[0], path.origin()))
-            .ifPresent(
-                source ->
-                    deleted
-                        .computeIfAbsent(source, absent -> new ArrayList<>())
-                        .add(new Located(parts[1], path.origin())));
+            .ifPresent(source ->
+                deleted
+                    .computeIfAbsent(source, absent -> new ArrayList<>())
+                    .add(new Located(parts[1], path.origin())));
       }
     }
     return deleted;

@@ -55,13 +55,12 @@ public record Schedule(
     Section section =
         settings
             .section("schedule")
-            .orElseGet(
-                () ->
-                    new Section(
-                        ConfigFactory.empty().root(),
-                        settings.origin(),
-                        home.folder(),
-                        new Problems()));
+            .orElseGet(() ->
+                new Section(
+                    ConfigFactory.empty().root(),
+                    settings.origin(),
+                    home.folder(),
+                    new Problems()));
     if (section.has("cron") || section.has("start")) {
       section.require("cron", "start");
     }

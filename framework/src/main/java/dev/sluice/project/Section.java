@@ -168,18 +168,16 @@ public final class Section {
   public Map<String, String> settings(String key) {
     Map<String, String> settings = new TreeMap<>();
     section(key)
-        .ifPresent(
-            section ->
-                section
-                    .object
-                    .toConfig()
-                    .entrySet()
-                    .forEach(
-                        entry -> {
-                          String name = String.join(".", ConfigUtil.splitPath(entry.getKey()));
-                          scalar(name, entry.getValue())
-                              .ifPresent(value -> settings.put(name, value.text()));
-                        }));
+        .ifPresent(section ->
+            section
+                .object
+                .toConfig()
+                .entrySet()
+                .forEach(entry -> {
+                  String name = String.join(".", ConfigUtil.splitPath(entry.getKey()));
+                  scalar(name, entry.getValue())
+                      .ifPresent(value -> settings.put(name, value.text()));
+                }));
     return Collections.unmodifiableMap(settings);
   }
 
@@ -190,12 +188,11 @@ public final class Section {
 
   /** Reports every key that no getter has asked for. */
   public void rejectUnknownKeys() {
-    object.forEach(
-        (key, value) -> {
-          if (!asked.contains(key) && value.valueType() != ConfigValueType.NULL) {
-            problems.unknown("key", new Located(key, originOf(value, origin)), asked);
-          }
-        });
+    object.forEach((key, value) -> {
+      if (!asked.contains(key) && value.valueType() != ConfigValueType.NULL) {
+        problems.unknown("key", new Located(key, originOf(value, origin)), asked);
+      }
+    });
   }
 
   ConfigObject object() {

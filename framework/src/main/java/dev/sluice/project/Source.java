@@ -77,21 +77,19 @@ public record Source(
     String description = section.text("description").orElse("");
     String owner = section.text("owner").orElse("");
     section.rejectUnknownKeys();
-    return files.flatMap(
-        found ->
-            format.map(
-                chosen ->
-                    new Source(
-                        name,
-                        section.origin(),
-                        description,
-                        owner,
-                        found.path,
-                        found.exclude,
-                        found.readyMarker,
-                        found.latestOnly,
-                        chosen,
-                        found.onMissing)));
+    return files.flatMap(found ->
+        format.map(chosen ->
+            new Source(
+                name,
+                section.origin(),
+                description,
+                owner,
+                found.path,
+                found.exclude,
+                found.readyMarker,
+                found.latestOnly,
+                chosen,
+                found.onMissing)));
   }
 
   private static Files landed(

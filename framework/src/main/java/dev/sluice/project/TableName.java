@@ -30,9 +30,8 @@ public record TableName(Zone zone, String name) implements Comparable<TableName>
   public static TableName among(Collection<TableName> names, String text, String kind) {
     List<TableName> named =
         names.stream()
-            .filter(
-                name ->
-                    text.equalsIgnoreCase(name.toString()) || text.equalsIgnoreCase(name.name()))
+            .filter(name ->
+                text.equalsIgnoreCase(name.toString()) || text.equalsIgnoreCase(name.name()))
             .toList();
     if (named.size() != 1) {
       throw new InvalidProjectException(

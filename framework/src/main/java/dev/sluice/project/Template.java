@@ -209,12 +209,11 @@ final class Template {
     }
     ConfigOrigin origin =
         ConfigOriginFactory.newFile(jinja.here().file()).withLineNumber(jinja.here().line());
-    named.forEach(
-        (key, value) ->
-            configured.put(
-                key.replace('_', '-'),
-                ConfigValueFactory.fromAnyRef(key.equals("checks") ? hyphenated(value) : value)
-                    .withOrigin(origin)));
+    named.forEach((key, value) ->
+        configured.put(
+            key.replace('_', '-'),
+            ConfigValueFactory.fromAnyRef(key.equals("checks") ? hyphenated(value) : value)
+                .withOrigin(origin)));
     return "";
   }
 

@@ -23,17 +23,15 @@ record AcceptedValues(Optional<Located> column, List<Located> values)
   public Optional<Probe> bind(Fragments table) {
     return column
         .flatMap(table::column)
-        .map(
-            found ->
-                new Probe.PerRow(
-                    "one of " + String.join(", ", Located.texts(values)),
-                    List.of(found.name()),
-                    functions.not(
-                        Fragments.named(found.name())
-                            .isin(
-                                values.stream()
-                                    .flatMap(
-                                        value -> Constants.forColumn(found, value, table).stream())
-                                    .toArray()))));
+        .map(found ->
+            new Probe.PerRow(
+                "one of " + String.join(", ", Located.texts(values)),
+                List.of(found.name()),
+                functions.not(
+                    Fragments.named(found.name())
+                        .isin(
+                            values.stream()
+                                .flatMap(value -> Constants.forColumn(found, value, table).stream())
+                                .toArray()))));
   }
 }

@@ -47,24 +47,22 @@ final class Aggregates {
       Dataset<Row> doubles =
           values.select(
               IntStream.range(0, groups + metrics.size())
-                  .mapToObj(
-                      i ->
-                          i < groups
-                              ? Fragments.named(values.columns()[i])
-                              : Fragments.named(values.columns()[i]).cast(DataTypes.DoubleType))
+                  .mapToObj(i ->
+                      i < groups
+                          ? Fragments.named(values.columns()[i])
+                          : Fragments.named(values.columns()[i]).cast(DataTypes.DoubleType))
                   .toArray(Column[]::new));
       ColumnSet partition = new ColumnSet(doubles.schema(), layout.partitionBy());
       List<Measurement> measurements = new ArrayList<>();
       for (InternalRow row : doubles.queryExecution().executedPlan().executeCollect()) {
         IntStream.range(0, metrics.size())
             .filter(i -> !row.isNullAt(groups + i))
-            .forEach(
-                i ->
-                    measurements.add(
-                        Measurement.of(
-                            metrics.get(i).text(),
-                            layout.name(partition.partition(row)),
-                            row.getDouble(groups + i))));
+            .forEach(i ->
+                measurements.add(
+                    Measurement.of(
+                        metrics.get(i).text(),
+                        layout.name(partition.partition(row)),
+                        row.getDouble(groups + i))));
       }
       return measurements;
     };

@@ -76,14 +76,11 @@ record AnalyzerValue(
 
   @Override
   public Optional<Probe> bind(Fragments table) {
-    return analyzer.map(
-        spec ->
-            new Computed(
-                this,
-                spec,
-                inputs.stream()
-                    .flatMap(input -> value(spec.input(), input, table).stream())
-                    .toList()));
+    return analyzer.map(spec ->
+        new Computed(
+            this,
+            spec,
+            inputs.stream().flatMap(input -> value(spec.input(), input, table).stream()).toList()));
   }
 
   private static Optional<Column> value(Analyzers.Input input, Located name, Fragments table) {
@@ -94,32 +91,31 @@ record AnalyzerValue(
     }
     return table
         .column(name)
-        .map(
-            column -> {
-              Column value = Fragments.named(column.name());
-              DataType type = column.dataType();
-              if (input != Analyzers.Input.NUMBER && input != Analyzers.Input.TWO_NUMBERS) {
-                return input == Analyzers.Input.TEXT || !(type instanceof AtomicType)
-                    ? value.cast(DataTypes.StringType)
-                    : value;
-              }
-              if (!(type instanceof NumericType || type instanceof StringType)) {
-                table.problem(
-                    name.origin(),
-                    "the analyzer needs a number, but the type of "
-                        + column.name()
-                        + " is "
-                        + type.simpleString()
-                        + ".");
-              }
-              // Outside ANSI mode, a sum of longs would wrap.
-              return type instanceof DecimalType
-                  ? value
-                  : value.cast(
-                      type instanceof IntegralType
-                          ? DataTypes.createDecimalType(20, 0)
-                          : DataTypes.DoubleType);
-            });
+        .map(column -> {
+          Column value = Fragments.named(column.name());
+          DataType type = column.dataType();
+          if (input != Analyzers.Input.NUMBER && input != Analyzers.Input.TWO_NUMBERS) {
+            return input == Analyzers.Input.TEXT || !(type instanceof AtomicType)
+                ? value.cast(DataTypes.StringType)
+                : value;
+          }
+          if (!(type instanceof NumericType || type instanceof StringType)) {
+            table.problem(
+                name.origin(),
+                "the analyzer needs a number, but the type of "
+                    + column.name()
+                    + " is "
+                    + type.simpleString()
+                    + ".");
+          }
+          // Outside ANSI mode, a sum of longs would wrap.
+          return type instanceof DecimalType
+              ? value
+              : value.cast(
+                  type instanceof IntegralType
+                      ? DataTypes.createDecimalType(20, 0)
+                      : DataTypes.DoubleType);
+        });
   }
 
   private record Computed(AnalyzerValue check, Analyzers.Spec spec, List<Column> values)
@@ -142,15 +138,14 @@ record AnalyzerValue(
       return () ->
           result
               .get()
-              .map(
-                  value ->
-                      Finding.whole(
-                              check.bounds().brokenBy(value).isEmpty(),
-                              "found " + Finding.number(value))
-                          .with(
-                              where.isEmpty()
-                                  ? List.of(Measurement.of(check.subject(), "", value))
-                                  : List.of()))
+              .map(value ->
+                  Finding.whole(
+                          check.bounds().brokenBy(value).isEmpty(),
+                          "found " + Finding.number(value))
+                      .with(
+                          where.isEmpty()
+                              ? List.of(Measurement.of(check.subject(), "", value))
+                              : List.of()))
               .orElse(Finding.whole(false, "there were no values to measure"));
     }
   }

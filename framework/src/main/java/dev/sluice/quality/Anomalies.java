@@ -93,11 +93,10 @@ record Anomalies(Optional<Located> metric, Optional<Located> filter, Optional<De
       // A partition that was emptied, or whose metric became NULL, has fallen to nothing.
       Stream<Measurement> gone =
           table.facts().stream()
-              .filter(
-                  fact ->
-                      filter.isEmpty()
-                          && fact.metric().equals(Measurement.ROWS)
-                          && !present.contains(fact.partition()))
+              .filter(fact ->
+                  filter.isEmpty()
+                      && fact.metric().equals(Measurement.ROWS)
+                      && !present.contains(fact.partition()))
               .map(fact -> Measurement.of(name, fact.partition(), 0));
       Finding finding = judge(name, Stream.concat(found.stream(), gone).toList(), table);
       return finding.with(

@@ -58,12 +58,11 @@ record BadRows(Optional<Sql> query) implements Kind, Probe.Own {
     Dataset<Row> bad =
         result.toDF(
             IntStream.range(0, result.columns().length)
-                .mapToObj(
-                    i ->
-                        result.columns()[i]
-                            + (taken.add(result.columns()[i].toLowerCase(Locale.ROOT))
-                                ? ""
-                                : "_" + (i + 1)))
+                .mapToObj(i ->
+                    result.columns()[i]
+                        + (taken.add(result.columns()[i].toLowerCase(Locale.ROOT))
+                            ? ""
+                            : "_" + (i + 1)))
                 .toArray(String[]::new));
     return () -> {
       long failing = Metrics.size(bad);

@@ -63,14 +63,13 @@ record BoundCheck(Check check, Probe probe, Optional<Column> where, boolean time
       String found =
           finding
               .found()
-              .orElseGet(
-                  () ->
-                      reach == Reach.WHOLE
-                              && (probe instanceof Probe.PerRow
-                                  ? finding.total().getAsLong() == 0
-                                  : table.count().equals(Optional.of(0L)))
-                          ? "there were no rows to check"
-                          : "no row differs");
+              .orElseGet(() ->
+                  reach == Reach.WHOLE
+                          && (probe instanceof Probe.PerRow
+                              ? finding.total().getAsLong() == 0
+                              : table.count().equals(Optional.of(0L)))
+                      ? "there were no rows to check"
+                      : "no row differs");
       return new Verdict(
           result(table, CheckResult.Status.PASS, 0, expected + found, List.of()),
           Optional.empty(),
@@ -139,21 +138,19 @@ record BoundCheck(Check check, Probe probe, Optional<Column> where, boolean time
         offenders
             .select(
                 names.stream()
-                    .map(
-                        name ->
-                            functions.substring(
-                                Fragments.named(name).cast(DataTypes.StringType), 1, 80))
+                    .map(name ->
+                        functions.substring(
+                            Fragments.named(name).cast(DataTypes.StringType), 1, 80))
                     .toArray(Column[]::new))
             .takeAsList(SAMPLE_ROWS)) {
       sample.add(
           IntStream.range(0, names.size())
-              .mapToObj(
-                  i ->
-                      row.isNullAt(i)
-                          ? "NULL"
-                          : names.get(i).equals(Layout.FILE)
-                              ? table.rawFiles().getOrDefault(Integer.valueOf(row.getString(i)), "")
-                              : row.getString(i))
+              .mapToObj(i ->
+                  row.isNullAt(i)
+                      ? "NULL"
+                      : names.get(i).equals(Layout.FILE)
+                          ? table.rawFiles().getOrDefault(Integer.valueOf(row.getString(i)), "")
+                          : row.getString(i))
               .toList());
     }
     return sample;

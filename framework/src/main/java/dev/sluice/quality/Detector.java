@@ -105,14 +105,13 @@ record Detector(
         2 * period,
         series ->
             detect(new HoltWinters(period), series).stream()
-                .anyMatch(
-                    anomaly -> {
-                      Matcher text = FORECAST.matcher(anomaly.detail().get());
-                      double forecast =
-                          Double.parseDouble(text.results().findFirst().orElseThrow().group(1));
-                      return Math.abs(series.get(series.size() - 1) - forecast)
-                          > margin.of(Math.abs(forecast));
-                    }));
+                .anyMatch(anomaly -> {
+                  Matcher text = FORECAST.matcher(anomaly.detail().get());
+                  double forecast =
+                      Double.parseDouble(text.results().findFirst().orElseThrow().group(1));
+                  return Math.abs(series.get(series.size() - 1) - forecast)
+                      > margin.of(Math.abs(forecast));
+                }));
   }
 
   private static List<Anomaly> detect(AnomalyDetectionStrategy strategy, List<Double> series) {

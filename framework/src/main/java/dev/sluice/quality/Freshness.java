@@ -54,9 +54,8 @@ record Freshness(Optional<Located> column, Optional<Span> maxAge) implements Kin
       return () ->
           latest
               .get()
-              .map(
-                  value ->
-                      Span.between(Instant.ofEpochMilli(value.longValue()), table.clock().now()))
+              .map(value ->
+                  Span.between(Instant.ofEpochMilli(value.longValue()), table.clock().now()))
               .map(age -> Finding.whole(!age.exceeds(limit), "the newest found is " + age + " old"))
               .orElse(Finding.whole(false, "there are no rows with a time"));
     }

@@ -59,28 +59,29 @@ public final class Gate {
       Optional<Column> where = check.where().flatMap(columns::condition).map(Fragments::unbound);
       ((Kind) check.expectation())
           .bind(columns)
-          .ifPresent(
-              probe -> {
-                bound.add(new BoundCheck(check, probe, where, !columns.usesClock()));
-                if (probe instanceof Probe.Own own && own.hasUserSql() && rehearsable.test(check)) {
-                  rehearse(
-                      check.origin(), problems, () -> own.prepare(table.rows(Reach.WHOLE), table));
-                }
-              });
+          .ifPresent(probe -> {
+            bound.add(new BoundCheck(check, probe, where, !columns.usesClock()));
+            if (probe instanceof Probe.Own own && own.hasUserSql() && rehearsable.test(check)) {
+              rehearse(check.origin(), problems, () -> own.prepare(table.rows(Reach.WHOLE), table));
+            }
+          });
     }
-    metrics.forEach(
-        metric ->
-            rehearse(
-                metric.origin(),
-                problems,
-                () -> Aggregates.prepare(List.of(metric), table.rows(Reach.WHOLE), table)));
+    metrics.forEach(metric ->
+        rehearse(
+            metric.origin(),
+            problems,
+            () -> Aggregates.prepare(List.of(metric), table.rows(Reach.WHOLE), table)));
     return new Gate(bound, metrics);
   }
 
   /** Runs a query of the kind that a gate does, on no table. */
   public static void warmUp(SparkSession spark) {
     // SparkSession.range would start Scala's reflection, which is slow and which no gate needs.
-Metrics.size(spark.sql("select id from range(0, 1, 1, 1)").groupBy(functions.col("id").cast("string")).count());
+    Metrics.size(
+        spark
+            .sql("select id from range(0, 1, 1, 1)")
+            .groupBy(functions.col("id").cast("string"))
+            .count());
   }
 
   /**
@@ -146,9 +147,8 @@ Metrics.size(spark.sql("select id from range(0, 1, 1, 1)").groupBy(functions.col
     List<BoundCheck.Verdict> all =
         checks.stream().map(bound -> requireNonNull(verdicts.get(bound))).toList();
     Map<String, Dataset<Row>> offenders = new LinkedHashMap<>();
-    all.forEach(
-        verdict ->
-            verdict.offenders().ifPresent(rows -> offenders.put(verdict.result().name(), rows)));
+    all.forEach(verdict ->
+        verdict.offenders().ifPresent(rows -> offenders.put(verdict.result().name(), rows)));
     Map<List<String>, Measurement> measurements = new LinkedHashMap<>();
     Stream.of(
             table.facts().stream(),
@@ -157,12 +157,11 @@ Metrics.size(spark.sql("select id from range(0, 1, 1, 1)").groupBy(functions.col
                 : Stream.<Measurement>empty(),
             all.stream().flatMap(verdict -> verdict.measurements().stream()))
         .flatMap(values -> values)
-        .forEach(
-            value ->
-                measurements.merge(
-                    List.of(value.metric(), value.partition()),
-                    value,
-                    (first, other) -> other.anomaly() ? first.flagged() : first));
+        .forEach(value ->
+            measurements.merge(
+                List.of(value.metric(), value.partition()),
+                value,
+                (first, other) -> other.anomaly() ? first.flagged() : first));
     return new Judgement(
         all.stream().map(BoundCheck.Verdict::result).toList(),
         offenders,

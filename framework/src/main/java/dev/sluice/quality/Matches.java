@@ -35,16 +35,12 @@ record Matches(Optional<Located> column, Optional<String> regex)
   public Optional<Probe> bind(Fragments table) {
     return column
         .flatMap(table::column)
-        .flatMap(
-            found ->
-                regex.map(
-                    pattern ->
-                        new Probe.PerRow(
-                            "a match of " + pattern,
-                            List.of(found.name()),
-                            functions.not(
-                                Fragments.named(found.name())
-                                    .cast(DataTypes.StringType)
-                                    .rlike(pattern)))));
+        .flatMap(found ->
+            regex.map(pattern ->
+                new Probe.PerRow(
+                    "a match of " + pattern,
+                    List.of(found.name()),
+                    functions.not(
+                        Fragments.named(found.name()).cast(DataTypes.StringType).rlike(pattern)))));
   }
 }

@@ -86,9 +86,8 @@ final class Metrics {
       }
       Dataset<Row> shown = named;
       results =
-          spark.withActive(
-              () ->
-                  AnalysisRunner.onData(shown).addAnalyzers(Seqs.of(List.copyOf(analyzers))).run());
+          spark.withActive(() ->
+              AnalysisRunner.onData(shown).addAnalyzers(Seqs.of(List.copyOf(analyzers))).run());
     }
     return results;
   }

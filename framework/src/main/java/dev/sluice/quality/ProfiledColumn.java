@@ -61,11 +61,10 @@ record ProfiledColumn(StructField field, ColumnProfile profile, long rows) {
     }
     return Optional.of(
         JavaConverters.mapAsJavaMap(profile.histogram().get().values()).entrySet().stream()
-            .map(
-                bar ->
-                    new Profile.Bar(
-                        bar.getKey(),
-                        bar.getValue().absolute() - (bar.getKey().equals(NULL) ? nulls() : 0)))
+            .map(bar ->
+                new Profile.Bar(
+                    bar.getKey(),
+                    bar.getValue().absolute() - (bar.getKey().equals(NULL) ? nulls() : 0)))
             .filter(bar -> bar.rows() > 0)
             .sorted(
                 Comparator.comparingLong(Profile.Bar::rows)

@@ -44,18 +44,17 @@ public final class Profiler {
       return new Profile(
           0,
           Arrays.stream(fields)
-              .map(
-                  field ->
-                      new Profile.Described(
-                          field.name(),
-                          field.dataType().catalogString(),
-                          0,
-                          0,
-                          true,
-                          "",
-                          false,
-                          List.of(),
-                          List.of()))
+              .map(field ->
+                  new Profile.Described(
+                      field.name(),
+                      field.dataType().catalogString(),
+                      0,
+                      0,
+                      true,
+                      "",
+                      false,
+                      List.of(),
+                      List.of()))
               .toList());
     }
     ColumnProfiles found =

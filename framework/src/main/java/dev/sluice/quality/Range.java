@@ -33,12 +33,11 @@ record Range(Optional<Located> column, Optional<Located> min, Optional<Located> 
   public Optional<Probe> bind(Fragments table) {
     return column
         .flatMap(table::column)
-        .map(
-            found ->
-                new Probe.PerRow(
-                    Bounds.describe(min.map(Located::text), max.map(Located::text)),
-                    List.of(found.name()),
-                    outside(found, table)));
+        .map(found ->
+            new Probe.PerRow(
+                Bounds.describe(min.map(Located::text), max.map(Located::text)),
+                List.of(found.name()),
+                outside(found, table)));
   }
 
   private Column outside(Attribute found, Fragments table) {

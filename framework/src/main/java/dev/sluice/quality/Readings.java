@@ -20,21 +20,20 @@ final class Readings {
   static Optional<Column> time(Located name, Fragments table) {
     return table
         .column(name)
-        .map(
-            column -> {
-              if (!(column.dataType() instanceof DatetimeType
-                  || column.dataType() instanceof StringType)) {
-                table.problem(
-                    name.origin(),
-                    "the check needs a date or timestamp, but the type of "
-                        + column.name()
-                        + " is "
-                        + column.dataType().simpleString()
-                        + ".");
-                return functions.lit(null).cast(DataTypes.TimestampType);
-              }
-              return Fragments.named(column.name()).cast(DataTypes.TimestampType);
-            });
+        .map(column -> {
+          if (!(column.dataType() instanceof DatetimeType
+              || column.dataType() instanceof StringType)) {
+            table.problem(
+                name.origin(),
+                "the check needs a date or timestamp, but the type of "
+                    + column.name()
+                    + " is "
+                    + column.dataType().simpleString()
+                    + ".");
+            return functions.lit(null).cast(DataTypes.TimestampType);
+          }
+          return Fragments.named(column.name()).cast(DataTypes.TimestampType);
+        });
   }
 
   /** A value that does not fit is NULL. */

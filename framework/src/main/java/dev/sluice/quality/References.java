@@ -36,16 +36,14 @@ record References(Optional<Located> column, Optional<Located> to) implements Kin
   public Optional<Probe> bind(Fragments own) {
     return column
         .flatMap(own::column)
-        .flatMap(
-            found ->
-                table()
-                    .flatMap(name -> TableName.parse(name.text()))
-                    .map(
-                        target ->
-                            new Dangling(
-                                List.of(found.name()),
-                                target,
-                                to.orElseThrow().text().split("\\.", 3)[2])));
+        .flatMap(found ->
+            table()
+                .flatMap(name -> TableName.parse(name.text()))
+                .map(target ->
+                    new Dangling(
+                        List.of(found.name()),
+                        target,
+                        to.orElseThrow().text().split("\\.", 3)[2])));
   }
 
   private record Dangling(List<String> columns, TableName target, String key) implements Probe.Own {

@@ -23,13 +23,10 @@ record Rule(Optional<Located> sql) implements Kind.RowWise {
   @Override
   public Optional<Probe> bind(Fragments table) {
     return sql.flatMap(table::condition)
-        .map(
-            condition ->
-                new Probe.PerRow(
-                    subject(),
-                    Seqs.list(condition.references().toSeq()).stream()
-                        .map(Attribute::name)
-                        .toList(),
-                    functions.not(Fragments.unbound(condition))));
+        .map(condition ->
+            new Probe.PerRow(
+                subject(),
+                Seqs.list(condition.references().toSeq()).stream().map(Attribute::name).toList(),
+                functions.not(Fragments.unbound(condition))));
   }
 }

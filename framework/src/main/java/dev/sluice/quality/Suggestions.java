@@ -65,13 +65,12 @@ record Suggestions(ProfiledColumn column, Metrics metrics) {
         .values()
         .filter(values -> column.isText() && !values.isEmpty() && values.size() <= LONGEST_LIST)
         .filter(values -> applies(new CategoricalRangeRule(order -> order)))
-        .map(
-            values ->
-                values.stream()
-                    .map(Profile.Bar::label)
-                    .sorted()
-                    .map(Hocon::value)
-                    .collect(joining(", ")))
+        .map(values ->
+            values.stream()
+                .map(Profile.Bar::label)
+                .sorted()
+                .map(Hocon::value)
+                .collect(joining(", ")))
         .map(values -> check("accepted-values", ", values = [" + values + "]"));
   }
 

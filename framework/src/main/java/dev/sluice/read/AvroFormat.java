@@ -90,10 +90,9 @@ final class AvroFormat extends TypedFormat {
             ? DataTypes.StringType
             : DataTypes.createStructType(
                 schema.getFields().stream()
-                    .map(
-                        field ->
-                            DataTypes.createStructField(
-                                field.name(), type(field.schema(), around), true))
+                    .map(field ->
+                        DataTypes.createStructField(
+                            field.name(), type(field.schema(), around), true))
                     .toList());
       }
     };

@@ -24,14 +24,13 @@ public final class Columns {
   public static StructType union(StructType one, StructType other) {
     Map<String, StructField> fields = new LinkedHashMap<>();
     Stream.concat(Arrays.stream(one.fields()), Arrays.stream(other.fields()))
-        .forEach(
-            field ->
-                fields.merge(
-                    Field.loosely(field.name()),
-                    DataTypes.createStructField(field.name(), field.dataType().asNullable(), true),
-                    (first, later) ->
-                        DataTypes.createStructField(
-                            first.name(), wider(first.dataType(), later.dataType()), true)));
+        .forEach(field ->
+            fields.merge(
+                Field.loosely(field.name()),
+                DataTypes.createStructField(field.name(), field.dataType().asNullable(), true),
+                (first, later) ->
+                    DataTypes.createStructField(
+                        first.name(), wider(first.dataType(), later.dataType()), true)));
     return DataTypes.createStructType(List.copyOf(fields.values()));
   }
 

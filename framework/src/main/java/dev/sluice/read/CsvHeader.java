@@ -113,20 +113,18 @@ record CsvHeader(CsvDialect dialect, int line, List<String> names) {
           .filter(row -> first || 2 * width(row) > widths[(widths.length - 1) / 2])
           .findFirst()
           // A row of numbers is data, however narrow the row above it is.
-          .map(
-              row ->
-                  row.getFields().stream().allMatch(cell -> cell.matches("[\\d\\s.,+-]*"))
-                      ? rows.get(0)
-                      : row)
-          .ifPresent(
-              header ->
-                  candidates.add(
-                      new Candidate(
-                          of(dialect, header),
-                          rows.stream()
-                              .filter(row -> width(header) > 1)
-                              .filter(row -> row.getFieldCount() == header.getFieldCount())
-                              .count())));
+          .map(row ->
+              row.getFields().stream().allMatch(cell -> cell.matches("[\\d\\s.,+-]*"))
+                  ? rows.get(0)
+                  : row)
+          .ifPresent(header ->
+              candidates.add(
+                  new Candidate(
+                      of(dialect, header),
+                      rows.stream()
+                          .filter(row -> width(header) > 1)
+                          .filter(row -> row.getFieldCount() == header.getFieldCount())
+                          .count())));
     }
     long most = candidates.stream().mapToLong(Candidate::score).max().orElse(0);
     if (most > 0 && candidates.stream().filter(row -> row.score == most).count() > 1) {

@@ -60,10 +60,9 @@ final class CsvRecords implements RecordReader {
       // Names that differ only in case are told apart if the job spells one of them exactly.
       boolean exact =
           names.stream()
-              .anyMatch(
-                  other ->
-                      Field.loosely(other).equals(Field.loosely(name))
-                          && root.match(other).exact() != null);
+              .anyMatch(other ->
+                  Field.loosely(other).equals(Field.loosely(name))
+                      && root.match(other).exact() != null);
       if (!used.add(exact ? name.strip() : Field.loosely(name))) {
         throw new IOException(
             "its header has \""

@@ -14,7 +14,6 @@ import java.util.ServiceLoader;
 /** The way to a JDBC database. It travels to the tasks, and is never shown. */
 public final class Database implements Serializable {
   private static final long serialVersionUID = 1;
-  
 
   private final String url;
   private final Map<String, String> properties = new HashMap<>();
@@ -36,10 +35,10 @@ public final class Database implements Serializable {
   }
 
   public static boolean isPostgres(String url) {
-return url.startsWith("jdbc:postgresql:");
-}
+    return url.startsWith("jdbc:postgresql:");
+  }
 
-Secrets secrets() {
+  Secrets secrets() {
     return secrets;
   }
 

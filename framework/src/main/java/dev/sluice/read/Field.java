@@ -147,12 +147,11 @@ public final class Field {
   /** The names that records so far had beside the declared ones, in order of appearance. */
   public List<String> undeclared() {
     List<String> names = new ArrayList<>();
-    matches.forEach(
-        (name, match) -> {
-          if (match.isEmpty()) {
-            names.add(path.isEmpty() ? name : path + "." + name);
-          }
-        });
+    matches.forEach((name, match) -> {
+      if (match.isEmpty()) {
+        names.add(path.isEmpty() ? name : path + "." + name);
+      }
+    });
     children.values().forEach(child -> names.addAll(child.undeclared()));
     return names;
   }
@@ -165,12 +164,11 @@ public final class Field {
   /** The names of the declared fields in this one that nothing has supplied so far. */
   List<String> unseenKeys() {
     List<String> names = new ArrayList<>();
-    children.forEach(
-        (step, child) -> {
-          if (!child.seen && step instanceof FieldPath.Key key) {
-            names.add(key.name());
-          }
-        });
+    children.forEach((step, child) -> {
+      if (!child.seen && step instanceof FieldPath.Key key) {
+        names.add(key.name());
+      }
+    });
     return names;
   }
 
@@ -211,17 +209,15 @@ public final class Field {
   Match find(String name) {
     Field exact = children.get(new FieldPath.Key(name));
     List<Field> loose = new ArrayList<>();
-    children.forEach(
-        (step, child) -> {
-          // A job that declares both "e" and "E" means two fields.
-          boolean distinct =
-              exact != null && (exact == child || (exact.declared && child.declared));
-          if (!distinct
-              && step instanceof FieldPath.Key key
-              && key.name().strip().equalsIgnoreCase(name.strip())) {
-            loose.add(child);
-          }
-        });
+    children.forEach((step, child) -> {
+      // A job that declares both "e" and "E" means two fields.
+      boolean distinct = exact != null && (exact == child || (exact.declared && child.declared));
+      if (!distinct
+          && step instanceof FieldPath.Key key
+          && key.name().strip().equalsIgnoreCase(name.strip())) {
+        loose.add(child);
+      }
+    });
     return new Match(name, exact, loose.toArray(Field[]::new));
   }
 

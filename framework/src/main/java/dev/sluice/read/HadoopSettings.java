@@ -17,12 +17,11 @@ public final class HadoopSettings {
         .forEach(key -> all.put(key, System.getProperty(key)));
     all.putAll(spark);
     PlainLocalFileSystem.settings().forEach(hadoop::set);
-    all.forEach(
-        (key, value) -> {
-          if (key.startsWith("spark.hadoop.") || key.startsWith("spark.hive.")) {
-            hadoop.set(key.replaceFirst("^spark\\.(hadoop\\.)?", ""), value);
-          }
-        });
+    all.forEach((key, value) -> {
+      if (key.startsWith("spark.hadoop.") || key.startsWith("spark.hive.")) {
+        hadoop.set(key.replaceFirst("^spark\\.(hadoop\\.)?", ""), value);
+      }
+    });
     return hadoop;
   }
 }

@@ -108,13 +108,10 @@ final class Increment {
     List<Dataset<Row>> known =
         requireNonNull(overlapping.get(true)).stream()
             .map(part -> landing.read(fetched.sparkSession(), part.folder()))
-            .map(
-                part ->
-                    start
-                        .map(
-                            from ->
-                                part.where(position().geq(literal(from)).or(position().isNull())))
-                        .orElse(part))
+            .map(part ->
+                start
+                    .map(from -> part.where(position().geq(literal(from)).or(position().isNull())))
+                    .orElse(part))
             .toList();
     return known.isEmpty() ? rows : without(rows, known);
   }
@@ -133,17 +130,12 @@ final class Increment {
             RowDigest.text(
                 functions.struct(
                     Arrays.stream(rows.schema().fields())
-                        .filter(
-                            field ->
-                                known.stream()
-                                    .allMatch(
-                                        part ->
-                                            part.schema().getFieldIndex(field.name()).isDefined()))
-                        .map(
-                            field ->
-                                RowDigest.column(field.name())
-                                    .cast(field.dataType())
-                                    .as(field.name()))
+                        .filter(field ->
+                            known.stream()
+                                .allMatch(
+                                    part -> part.schema().getFieldIndex(field.name()).isDefined()))
+                        .map(field ->
+                            RowDigest.column(field.name()).cast(field.dataType()).as(field.name()))
                         .toArray(Column[]::new))),
             256);
     Dataset<Row> counts =

@@ -74,11 +74,10 @@ final class JdbcQuery implements Serializable {
                 columns.stream().filter(found -> found.name().equals(name)),
                 columns.stream().filter(found -> found.name().equalsIgnoreCase(name)))
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new ExtractionFailed(
-                        Spelling.unknown(
-                            setting, name, columns.stream().map(JdbcColumn::name).toList())));
+            .orElseThrow(() ->
+                new ExtractionFailed(
+                    Spelling.unknown(
+                        setting, name, columns.stream().map(JdbcColumn::name).toList())));
     if (column.axis() == null) {
       throw new ExtractionFailed(
           "its "

@@ -133,16 +133,14 @@ public final class Landing {
       }
     }
     Map<String, Long> written = new TreeMap<>();
-    byFolder.forEach(
-        (folder, files) ->
-            files.forEach(file -> written.merge(top(folder), file.modified(), Math::max)));
+    byFolder.forEach((folder, files) ->
+        files.forEach(file -> written.merge(top(folder), file.modified(), Math::max)));
     written
         .entrySet()
-        .removeIf(
-            folder ->
-                folder.getKey().isEmpty()
-                    || named.contains(folder.getKey())
-                    || folder.getValue() >= before.toEpochMilli());
+        .removeIf(folder ->
+            folder.getKey().isEmpty()
+                || named.contains(folder.getKey())
+                || folder.getValue() >= before.toEpochMilli());
     for (String folder : dryRun ? Set.<String>of() : written.keySet()) {
       discard(folder);
     }
@@ -250,17 +248,15 @@ public final class Landing {
     String folder = top(part.folder);
     return found.stream()
         // Only a task that died or ran twice leaves a file too many, so the list is seldom needed.
-        .filter(
-            file ->
-                found.size() <= part.files
-                    || committed(folder).contains(file.path().substring(folder.length() + 1)))
-        .map(
-            file ->
-                new RawFile(
-                    part.name + file.path().substring(part.folder.length()),
-                    file.location(),
-                    file.size(),
-                    file.modified()))
+        .filter(file ->
+            found.size() <= part.files
+                || committed(folder).contains(file.path().substring(folder.length() + 1)))
+        .map(file ->
+            new RawFile(
+                part.name + file.path().substring(part.folder.length()),
+                file.location(),
+                file.size(),
+                file.modified()))
         .toList();
   }
 

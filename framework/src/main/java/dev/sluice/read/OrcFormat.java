@@ -151,10 +151,9 @@ final class OrcFormat extends TypedFormat {
         case STRUCT ->
             DataTypes.createStructType(
                 IntStream.range(0, inner.size())
-                    .mapToObj(
-                        i ->
-                            DataTypes.createStructField(
-                                type.getFieldNames().get(i), type(inner.get(i)), true))
+                    .mapToObj(i ->
+                        DataTypes.createStructField(
+                            type.getFieldNames().get(i), type(inner.get(i)), true))
                     .toList());
         default -> DataType.fromDDL(type.toString());
       };

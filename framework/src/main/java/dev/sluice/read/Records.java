@@ -48,16 +48,15 @@ public final class Records implements Closeable {
     List<PathField> fields = new ArrayList<>();
     Map<String, String> values = folderFields(file);
     values.put(FILE, file.path());
-    values.forEach(
-        (name, text) -> {
-          Cell value = new Cell();
-          boolean absent = text.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME());
-          value.set(absent ? Cell.Kind.NULL : Cell.Kind.TEXT, text);
-          Field.Match match = root.find(name);
-          if (!match.isEmpty()) {
-            fields.add(new PathField(match, value));
-          }
-        });
+    values.forEach((name, text) -> {
+      Cell value = new Cell();
+      boolean absent = text.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME());
+      value.set(absent ? Cell.Kind.NULL : Cell.Kind.TEXT, text);
+      Field.Match match = root.find(name);
+      if (!match.isEmpty()) {
+        fields.add(new PathField(match, value));
+      }
+    });
     fields.forEach(PathField::set);
     return fields;
   }

@@ -61,10 +61,8 @@ final class RemoteProject implements ProjectHome {
     if (wanted.startsWith(mirror) && fetched.add(wanted)) {
       list(new org.apache.hadoop.fs.Path(place, "/" + mirror.relativize(wanted))).parallelStream()
           .map(FileStatus::getPath)
-          .filter(
-              file ->
-                  mirrored(file).equals(wanted)
-                      || endings.stream().anyMatch(file.getName()::endsWith))
+          .filter(file ->
+              mirrored(file).equals(wanted) || endings.stream().anyMatch(file.getName()::endsWith))
           .flatMap(this::copy)
           .toList()
           .forEach(included -> fetch(included, List.of()));
@@ -96,10 +94,9 @@ final class RemoteProject implements ProjectHome {
           ? INCLUDE
               .matcher(new String(Files.readAllBytes(copy), UTF_8))
               .results()
-              .flatMap(
-                  include ->
-                      Stream.of("", ".conf", ".json", ".properties")
-                          .map(ending -> copy.resolveSibling(include.group(1) + ending)))
+              .flatMap(include ->
+                  Stream.of("", ".conf", ".json", ".properties")
+                      .map(ending -> copy.resolveSibling(include.group(1) + ending)))
           : Stream.empty();
     } catch (IOException e) {
       throw ProjectHomes.unreadable(file, e);

@@ -176,15 +176,13 @@ public final class SourceFiles {
     try {
       while (!unlisted.isEmpty()) {
         Map<Folder, Future<List<FileStatus>>> level = new LinkedHashMap<>();
-        unlisted.forEach(
-            folder ->
-                level.put(
-                    folder,
-                    threads.submit(
-                        () -> {
-                          folders.expectWalk(folder.path());
-                          return folders.children(folder.path());
-                        })));
+        unlisted.forEach(folder ->
+            level.put(
+                folder,
+                threads.submit(() -> {
+                  folders.expectWalk(folder.path());
+                  return folders.children(folder.path());
+                })));
         unlisted.clear();
         for (Map.Entry<Folder, Future<List<FileStatus>>> folder : level.entrySet()) {
           for (FileStatus child : folder.getValue().get()) {

@@ -118,21 +118,19 @@ final class TablePartitions {
                         .catalog()
                         .listPartitions(table.identifier(), scala.Option.empty()))
                 .parallelStream()
-                .map(
-                    partition ->
-                        RowFactory.create(
-                            values(partition, keys), contents(partition.location(), hadoop)))
+                .map(partition ->
+                    RowFactory.create(
+                        values(partition, keys), contents(partition.location(), hadoop)))
                 .toList();
     Column partition =
         functions.struct(
             IntStream.range(0, keys.size())
-                .mapToObj(
-                    i ->
-                        functions
-                            .col("spec")
-                            .getItem(i)
-                            .cast(rows.schema().apply(keys.get(i).name()).dataType())
-                            .as(keys.get(i).name()))
+                .mapToObj(i ->
+                    functions
+                        .col("spec")
+                        .getItem(i)
+                        .cast(rows.schema().apply(keys.get(i).name()).dataType())
+                        .as(keys.get(i).name()))
                 .toArray(Column[]::new));
     return new TablePartitions(
         rows,
@@ -182,13 +180,12 @@ final class TablePartitions {
     List<Object> shared =
         found.stream().filter(row -> row.getBoolean(4)).map(row -> row.get(3)).toList();
     return found.stream()
-        .map(
-            row ->
-                new Partition(
-                    name(row.getString(0), row.getString(1)),
-                    row.getString(1),
-                    row.getStruct(2),
-                    RowDigest.version(rows, row.get(3) + " " + shared)))
+        .map(row ->
+            new Partition(
+                name(row.getString(0), row.getString(1)),
+                row.getString(1),
+                row.getStruct(2),
+                RowDigest.version(rows, row.get(3) + " " + shared)))
         .toList();
   }
 

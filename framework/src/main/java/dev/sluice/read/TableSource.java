@@ -77,17 +77,16 @@ public final class TableSource implements Extractor {
                 Collectors.groupingBy(
                     path -> path.substring(0, path.indexOf('/')), Collectors.counting()));
     return changed.stream()
-        .map(
-            partition -> {
-              String below = PART + "=" + partition.id();
-              return new Landing.Part(
-                  partition.name(),
-                  folder + "/" + below,
-                  files.getOrDefault(below, 0L).intValue(),
-                  partition.version(),
-                  null,
-                  false);
-            })
+        .map(partition -> {
+          String below = PART + "=" + partition.id();
+          return new Landing.Part(
+              partition.name(),
+              folder + "/" + below,
+              files.getOrDefault(below, 0L).intValue(),
+              partition.version(),
+              null,
+              false);
+        })
         .toList();
   }
 

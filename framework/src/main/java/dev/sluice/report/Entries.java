@@ -25,11 +25,8 @@ public final class Entries {
                     .limit(1)
                     .map(first -> first.properties().stream().map(Map.Entry::getKey).toList()),
                 entries.stream()
-                    .map(
-                        entry ->
-                            entry.properties().stream()
-                                .map(value -> text(value.getValue()))
-                                .toList()))
+                    .map(entry ->
+                        entry.properties().stream().map(value -> text(value.getValue())).toList()))
             .toList());
   }
 

@@ -97,10 +97,8 @@ public final class History {
       job.partitions().forEach(entry.putArray("partitions")::add);
       jobs.add(entry);
       job.checks()
-          .forEach(
-              check ->
-                  checks.add(
-                      JsonReport.describe(check, row.get().put("job", job.name().toString()))));
+          .forEach(check ->
+              checks.add(JsonReport.describe(check, row.get().put("job", job.name().toString()))));
     }
     add("jobs/" + command, started, run.runId(), jobs);
     add("checks", started, run.runId(), checks);
@@ -125,15 +123,14 @@ public final class History {
         started,
         runId,
         values.stream()
-            .map(
-                value ->
-                    row(runId, started)
-                        .put("job", job.toString())
-                        .put("metric", value.metric())
-                        .put("partition", value.partition().isEmpty() ? null : value.partition())
-                        .put("value", value.value())
-                        .put("committed", committed)
-                        .put("anomaly", value.anomaly()))
+            .map(value ->
+                row(runId, started)
+                    .put("job", job.toString())
+                    .put("metric", value.metric())
+                    .put("partition", value.partition().isEmpty() ? null : value.partition())
+                    .put("value", value.value())
+                    .put("committed", committed)
+                    .put("anomaly", value.anomaly()))
             .toList());
   }
 
@@ -142,12 +139,11 @@ public final class History {
     return recent(metrics(job, true)).parallelStream()
         .flatMap(this::rows)
         .filter(row -> row.path("value").isNumber())
-        .map(
-            row ->
-                Measurement.of(
-                    row.path("metric").asText(),
-                    row.path("partition").asText(""),
-                    row.path("value").asDouble()))
+        .map(row ->
+            Measurement.of(
+                row.path("metric").asText(),
+                row.path("partition").asText(""),
+                row.path("value").asDouble()))
         .toList();
   }
 
@@ -160,13 +156,12 @@ public final class History {
     for (int i = files.size() - 1; i >= 0 && !open.isEmpty(); i--) {
       rows(files.get(i))
           .filter(row -> !row.path("status").asText().equals("skipped"))
-          .forEach(
-              row -> {
-                TableName table = open.remove(row.path("job").asText());
-                if (table != null && row.path("status").asText().matches("blocked|failed")) {
-                  troubled.add(table);
-                }
-              });
+          .forEach(row -> {
+            TableName table = open.remove(row.path("job").asText());
+            if (table != null && row.path("status").asText().matches("blocked|failed")) {
+              troubled.add(table);
+            }
+          });
     }
     return troubled;
   }
@@ -208,10 +203,9 @@ public final class History {
   public Optional<Instant> end(String runId) {
     // Both values lose their microseconds when they are recorded.
     return run(runId)
-        .map(
-            run ->
-                Instant.parse(run.path("started").asText())
-                    .plusMillis(Math.round(run.path("seconds").asDouble() * 1000) + 1));
+        .map(run ->
+            Instant.parse(run.path("started").asText())
+                .plusMillis(Math.round(run.path("seconds").asDouble() * 1000) + 1));
   }
 
   /** The rows of {@code jobs} that belong to a recorded run. */

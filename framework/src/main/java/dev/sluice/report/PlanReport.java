@@ -16,12 +16,11 @@ public final class PlanReport {
         new ArrayList<>(
             TextTable.lines(
                 jobs.stream()
-                    .map(
-                        job ->
-                            List.of(
-                                job.name().toString(),
-                                Spelling.of(job.action()),
-                                job.reason().replace("\n", "; ")))
+                    .map(job ->
+                        List.of(
+                            job.name().toString(),
+                            Spelling.of(job.action()),
+                            job.reason().replace("\n", "; ")))
                     .toList()));
     lines.add(
         "The project is valid. A run would write "

@@ -64,25 +64,22 @@ public final class ProfileReport {
   private static String histogram(List<Profile.Bar> bars) {
     long most = bars.stream().mapToLong(Profile.Bar::rows).max().orElse(1);
     return bars.stream()
-        .map(
-            bar ->
-                bar.rows() == 0
-                    ? "·"
-                    : String.valueOf(
-                        BLOCKS.charAt((int) (bar.rows() * (BLOCKS.length() - 1) / most))))
+        .map(bar ->
+            bar.rows() == 0
+                ? "·"
+                : String.valueOf(BLOCKS.charAt((int) (bar.rows() * (BLOCKS.length() - 1) / most))))
         .collect(joining());
   }
 
   private static String commonest(Profile.Described column, long rows) {
     return column.bars().stream()
             .limit(VALUES_NAMED)
-            .map(
-                bar ->
-                    (bar.label().isEmpty()
-                            ? "\"\""
-                            : StringUtils.abbreviate(bar.label(), "…", WIDEST_VALUE))
-                        + " "
-                        + percent(bar.rows(), rows))
+            .map(bar ->
+                (bar.label().isEmpty()
+                        ? "\"\""
+                        : StringUtils.abbreviate(bar.label(), "…", WIDEST_VALUE))
+                    + " "
+                    + percent(bar.rows(), rows))
             .collect(joining(", "))
         + (column.bars().size() > VALUES_NAMED ? ", …" : "");
   }

@@ -25,9 +25,8 @@ public final class TextReport {
         new ArrayList<>(
             TextTable.lines(
                 run.jobs().stream()
-                    .map(
-                        job ->
-                            List.of(job.name().toString(), Spelling.of(job.status()), facts(job)))
+                    .map(job ->
+                        List.of(job.name().toString(), Spelling.of(job.status()), facts(job)))
                     .toList()));
     for (int i = run.jobs().size() - 1; i >= 0; i--) {
       JobReport job = run.jobs().get(i);
@@ -35,11 +34,10 @@ public final class TextReport {
           i + 1,
           job.exports().stream()
               .filter(export -> export.status() == JobReport.Status.WRITTEN)
-              .map(
-                  export ->
-                      "  "
-                          + TextTable.printable(
-                              "exported " + count(export.rows(), "row") + " to " + export.target()))
+              .map(export ->
+                  "  "
+                      + TextTable.printable(
+                          "exported " + count(export.rows(), "row") + " to " + export.target()))
               .toList());
       if (job.status() == JobReport.Status.WRITTEN && job.message().contains("\n")) {
         lines.add(i + 1, "  " + TextTable.printable(job.message().replace("\n", "; ")));
@@ -64,16 +62,14 @@ public final class TextReport {
   public static List<String> inspection(RunReport run) {
     List<List<String>> rows =
         run.jobs().stream()
-            .flatMap(
-                job ->
-                    job.checks().stream()
-                        .map(
-                            check ->
-                                List.of(
-                                    job.name().toString(),
-                                    Spelling.of(check.status()),
-                                    check.name(),
-                                    check.message())))
+            .flatMap(job ->
+                job.checks().stream()
+                    .map(check ->
+                        List.of(
+                            job.name().toString(),
+                            Spelling.of(check.status()),
+                            check.name(),
+                            check.message())))
             .toList();
     List<String> lines = new ArrayList<>(TextTable.lines(rows));
     long troubled = run.jobs().stream().filter(job -> !job.succeeded()).count();
@@ -93,11 +89,10 @@ public final class TextReport {
     List<List<String>> rows =
         run.jobs().stream()
             .filter(job -> !job.message().isEmpty())
-            .map(
-                job ->
-                    List.of(
-                        job.name().toString(),
-                        job.succeeded() ? job.message() : Spelling.of(job.status())))
+            .map(job ->
+                List.of(
+                    job.name().toString(),
+                    job.succeeded() ? job.message() : Spelling.of(job.status())))
             .toList();
     return rows.isEmpty() ? List.of("There is nothing to do.") : TextTable.lines(rows);
   }

@@ -17,12 +17,11 @@ public final class TextTable {
             .map(i -> cells.stream().mapToInt(row -> row.get(i).length()).max().orElse(0))
             .toArray();
     return cells.stream()
-        .map(
-            row ->
-                IntStream.range(0, widths.length)
-                    .mapToObj(i -> row.get(i) + " ".repeat(widths[i] - row.get(i).length()))
-                    .collect(joining("  "))
-                    .stripTrailing())
+        .map(row ->
+            IntStream.range(0, widths.length)
+                .mapToObj(i -> row.get(i) + " ".repeat(widths[i] - row.get(i).length()))
+                .collect(joining("  "))
+                .stripTrailing())
         .toList();
   }
 

@@ -68,10 +68,9 @@ record Append() implements Incremental {
     return build
         .inputs()
         .news()
-        .or(
-            () ->
-                Optional.of("its date or variables are new")
-                    .filter(news -> earlier(build).filter(Batch::current).isEmpty()));
+        .or(() ->
+            Optional.of("its date or variables are new")
+                .filter(news -> earlier(build).filter(Batch::current).isEmpty()));
   }
 
   @Override
@@ -92,10 +91,9 @@ record Append() implements Incremental {
           // only rebuilt.
           List<String> runs =
               earlier(build)
-                  .filter(
-                      batch ->
-                          batch.origin().equals(origin)
-                              || (day(build).isPresent() && !build.readsItself()))
+                  .filter(batch ->
+                      batch.origin().equals(origin)
+                          || (day(build).isPresent() && !build.readsItself()))
                   .map(Batch::runs)
                   .orElse(List.of());
           write.write(
@@ -130,11 +128,10 @@ record Append() implements Incremental {
             .kept()
             .orElseThrow()
             .filesAddedBy(Set.copyOf(runs))
-            .orElseThrow(
-                () ->
-                    new Blocked(
-                        "it has added these rows before, and the snapshots that tell which they"
-                            + " were have expired. Run it for a later date.")));
+            .orElseThrow(() ->
+                new Blocked(
+                    "it has added these rows before, and the snapshots that tell which they"
+                        + " were have expired. Run it for a later date.")));
   }
 
   /** Each earlier row cancels one new row that equals it in all but the given columns. */

@@ -25,11 +25,10 @@ final class Blocked extends RuntimeException {
     return ExceptionUtils.getThrowableList(error).stream()
         .filter(cause -> cause instanceof UnreadableInput || cause instanceof Blocked)
         .findFirst()
-        .map(
-            cause ->
-                cause instanceof Blocked blocked
-                    ? blocked
-                    : new Blocked("nothing was written.\n  " + cause.getMessage()));
+        .map(cause ->
+            cause instanceof Blocked blocked
+                ? blocked
+                : new Blocked("nothing was written.\n  " + cause.getMessage()));
   }
 
   RowCounts rows() {

@@ -49,11 +49,8 @@ public final class Chronicle {
   static SortedMap<TableName, List<Commit>> commits(Workspace workspace) {
     SortedMap<TableName, List<Commit>> commits = new TreeMap<>();
     Ownership.tables(workspace, name -> true)
-        .forEach(
-            entry ->
-                entry
-                    .table()
-                    .ifPresent(table -> commits.put(entry.name(), table.past().commits())));
+        .forEach(entry ->
+            entry.table().ifPresent(table -> commits.put(entry.name(), table.past().commits())));
     return commits;
   }
 
@@ -64,9 +61,8 @@ public final class Chronicle {
     return commits(workspace).entrySet().stream()
         .flatMap(
             table -> table.getValue().stream().map(commit -> new Write(table.getKey(), commit)))
-        .filter(
-            write ->
-                write.commit().is(Commit.Action.WRITE) && runs.test(write.commit().cause().runId()))
+        .filter(write ->
+            write.commit().is(Commit.Action.WRITE) && runs.test(write.commit().cause().runId()))
         .toList();
   }
 
@@ -121,20 +117,18 @@ public final class Chronicle {
     workspace
         .history()
         .run(runId)
-        .ifPresent(
-            run ->
-                workspace
-                    .history()
-                    .jobs(run)
-                    .forEach(
-                        job ->
-                            jobs.add(
-                                jobEntry(
-                                    job.path("job").asText(),
-                                    job.path("status").asText(),
-                                    job.path("written").asLong(),
-                                    job.path("partitions"),
-                                    job.path("message").asText()))));
+        .ifPresent(run ->
+            workspace
+                .history()
+                .jobs(run)
+                .forEach(job ->
+                    jobs.add(
+                        jobEntry(
+                            job.path("job").asText(),
+                            job.path("status").asText(),
+                            job.path("written").asLong(),
+                            job.path("partitions"),
+                            job.path("message").asText()))));
     if (jobs.isEmpty()) {
       for (Write write : writes(workspace, runId::equals)) {
         Commit commit = write.commit();
@@ -172,24 +166,22 @@ public final class Chronicle {
     Optional<StoredTable> table = entry.table();
     if (table.isEmpty()) {
       return entry.view().orElseThrow().past().versions().stream()
-          .map(
-              version ->
-                  versionEntry(version.runId(), Instant.ofEpochMilli(version.time()), "write")
-                      .put("sql", version.sql().strip()));
+          .map(version ->
+              versionEntry(version.runId(), Instant.ofEpochMilli(version.time()), "write")
+                  .put("sql", version.sql().strip()));
     }
     Set<Commit> counting = Set.copyOf(table.get().past().lineage());
     return table.get().past().commits().stream()
-        .map(
-            commit ->
-                versionEntry(
-                        commit.cause().runId(),
-                        commit.time(),
-                        Spelling.of(commit.cause().action())
-                            + (counting.contains(commit) ? "" : " (rolled back)"))
-                    .put("rows", commit.rows())
-                    .put("added", commit.added())
-                    .put("removed", commit.removed())
-                    .put("why", commit.cause().reason()));
+        .map(commit ->
+            versionEntry(
+                    commit.cause().runId(),
+                    commit.time(),
+                    Spelling.of(commit.cause().action())
+                        + (counting.contains(commit) ? "" : " (rolled back)"))
+                .put("rows", commit.rows())
+                .put("added", commit.added())
+                .put("removed", commit.removed())
+                .put("why", commit.cause().reason()));
   }
 
   private static ObjectNode versionEntry(String runId, Instant time, String change) {

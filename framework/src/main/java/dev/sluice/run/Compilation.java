@@ -70,11 +70,10 @@ final class Compilation {
     wanted.addAll(others);
     this.checked = graph.order().stream().filter(wanted::contains).toList();
     computed.addAll(selected);
-    selected.forEach(
-        name ->
-            graph.reads(name).stream()
-                .filter(input -> graph.isInlined(input) || input.zone() == Zone.RAW)
-                .forEach(computed::add));
+    selected.forEach(name ->
+        graph.reads(name).stream()
+            .filter(input -> graph.isInlined(input) || input.zone() == Zone.RAW)
+            .forEach(computed::add));
     problems.addAll(graph.generalProblems());
     for (TableName name : checked) {
       problems.addAll(graph.problems(name));
@@ -110,10 +109,8 @@ final class Compilation {
       throw stop;
     }
     return Optional.ofNullable(jobs.get(name))
-        .orElseThrow(
-            () ->
-                new Blocked(
-                    "its columns are unknown, because a source that it needs has no data."));
+        .orElseThrow(() ->
+            new Blocked("its columns are unknown, because a source that it needs has no data."));
   }
 
   /** Whether the columns of a job are known. Those of a source that was never extracted are not. */
@@ -132,21 +129,19 @@ final class Compilation {
         checkOwners();
       }
       Map<TableName, Integer> depths = new HashMap<>();
-      checked.forEach(
-          name ->
-              depths.put(
-                  name,
-                  1
-                      + graph.predecessors(name).stream()
-                          .mapToInt(earlier -> depths.getOrDefault(earlier, 0))
-                          .max()
-                          .orElse(0)));
+      checked.forEach(name ->
+          depths.put(
+              name,
+              1
+                  + graph.predecessors(name).stream()
+                      .mapToInt(earlier -> depths.getOrDefault(earlier, 0))
+                      .max()
+                      .orElse(0)));
       new TreeMap<>(
               checked.stream()
                   .collect(Collectors.groupingBy(name -> requireNonNull(depths.get(name)))))
-          .forEach(
-              (depth, independent) ->
-                  independent.parallelStream().forEach(name -> attempt(name, () -> compile(name))));
+          .forEach((depth, independent) ->
+              independent.parallelStream().forEach(name -> attempt(name, () -> compile(name))));
       done = true;
     }
     problems.throwIfAny();
@@ -201,18 +196,16 @@ final class Compilation {
           job.orElseThrow(() -> new IllegalStateException(e)).origin(),
           "invalid Spark setting: " + Failures.describe(e));
     }
-    return spark.withActive(
-        () -> {
-          Optional<Shape> shape =
-              job.isPresent()
-                  ? shape(spark, job.get())
-                  : columns(spark, name, name)
-                      .map(columns -> new Layout(columns, List.of()))
-                      .map(layout -> new Shape(layout, layout, Optional.empty()));
-          shape.ifPresent(found -> shapes.put(name, found));
-          return shape.map(
-              found -> jobs.computeIfAbsent(name, absent -> gated(spark, name, found)));
-        });
+    return spark.withActive(() -> {
+      Optional<Shape> shape =
+          job.isPresent()
+              ? shape(spark, job.get())
+              : columns(spark, name, name)
+                  .map(columns -> new Layout(columns, List.of()))
+                  .map(layout -> new Shape(layout, layout, Optional.empty()));
+      shape.ifPresent(found -> shapes.put(name, found));
+      return shape.map(found -> jobs.computeIfAbsent(name, absent -> gated(spark, name, found)));
+    });
   }
 
   private Optional<Shape> shape(SparkSession spark, Job job) {
@@ -229,18 +222,14 @@ final class Compilation {
   private CompiledJob gated(SparkSession spark, TableName name, Shape shape) {
     Layout layout = shape.layout();
     Optional<Job> job = job(workspace, name);
-    job.filter(
-            found ->
-                found.watch().retention().isPresent() && PartitionSet.dayColumn(layout).isEmpty())
-        .ifPresent(
-            found ->
-                problems.add(
-                    found.origin(),
-                    "retention counts days, so partition-by must name a date column."));
-    job.ifPresent(
-        found ->
-            Exports.check(
-                workspace.project(), found, layout, !spark.sparkContext().isLocal(), problems));
+    job.filter(found ->
+            found.watch().retention().isPresent() && PartitionSet.dayColumn(layout).isEmpty())
+        .ifPresent(found ->
+            problems.add(
+                found.origin(), "retention counts days, so partition-by must name a date column."));
+    job.ifPresent(found ->
+        Exports.check(
+            workspace.project(), found, layout, !spark.sparkContext().isLocal(), problems));
     Map<TableName, StructType> known = new HashMap<>(Map.of(name, layout.schema()));
     graph
         .gates()
@@ -276,11 +265,10 @@ final class Compilation {
         gate,
         shape
             .staging()
-            .map(
-                plan ->
-                    plan.guarded(
-                        gate.guards(
-                            plan, Fragments.over(spark, run.clock(), layout.schema(), problems)))));
+            .map(plan ->
+                plan.guarded(
+                    gate.guards(
+                        plan, Fragments.over(spark, run.clock(), layout.schema(), problems)))));
   }
 
   private void requireFiles(Job job) {

@@ -177,11 +177,10 @@ public final class Engine {
   private void configure(SparkSession spark, Map<String, String> jobSettings) {
     settings
         .spark(jobSettings)
-        .forEach(
-            (key, value) -> {
-              if (spark.conf().isModifiable(key) || jobSettings.containsKey(key)) {
-                spark.conf().set(key, value);
-              }
-            });
+        .forEach((key, value) -> {
+          if (spark.conf().isModifiable(key) || jobSettings.containsKey(key)) {
+            spark.conf().set(key, value);
+          }
+        });
   }
 }

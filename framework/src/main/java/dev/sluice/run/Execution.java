@@ -82,11 +82,10 @@ public final class Execution {
     }
     return run.finish(
         graph.order().stream()
-            .flatMap(
-                name ->
-                    run.isSelected(name)
-                        ? Stream.of(requireNonNull(reports.get(name)))
-                        : run.sourceGates().find(name).stream())
+            .flatMap(name ->
+                run.isSelected(name)
+                    ? Stream.of(requireNonNull(reports.get(name)))
+                    : run.sourceGates().find(name).stream())
             .toList());
   }
 
@@ -117,18 +116,15 @@ public final class Execution {
         .map(builds::get)
         .filter(input -> input != null && !input.succeeded())
         .findFirst()
-        .map(
-            input ->
-                JobReport.of(
-                    name,
-                    JobReport.Status.SKIPPED,
-                    input.status() == JobReport.Status.SKIPPED
-                        ? input.message()
-                        : "it depends on "
-                            + input.name()
-                            + ", which "
-                            + (input.status() == JobReport.Status.BLOCKED
-                                ? "was blocked"
-                                : "failed")));
+        .map(input ->
+            JobReport.of(
+                name,
+                JobReport.Status.SKIPPED,
+                input.status() == JobReport.Status.SKIPPED
+                    ? input.message()
+                    : "it depends on "
+                        + input.name()
+                        + ", which "
+                        + (input.status() == JobReport.Status.BLOCKED ? "was blocked" : "failed")));
   }
 }

@@ -127,16 +127,15 @@ final class Gating {
     return Optional.of(table)
         .filter(run.workspace().graph()::isInlined)
         .map(run.workspace().project()::job)
-        .map(
-            job ->
-                Queries.pinned(
-                    new Relations(
-                            run,
-                            spark,
-                            clock().date(),
-                            input -> Optional.of(tables.apply(input).logicalPlan()))
-                        .of(job, false),
-                    clock()));
+        .map(job ->
+            Queries.pinned(
+                new Relations(
+                        run,
+                        spark,
+                        clock().date(),
+                        input -> Optional.of(tables.apply(input).logicalPlan()))
+                    .of(job, false),
+                clock()));
   }
 
   List<Measurement> baseline(String metric) {

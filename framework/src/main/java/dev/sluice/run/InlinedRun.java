@@ -45,9 +45,8 @@ final class InlinedRun implements Attempt {
     if (reason.isEmpty()
         && !mustJudge()
         && live.stream()
-            .allMatch(
-                stored ->
-                    stored.descriptions().follow(Attempt.descriptions(job)) && !inputsReshaped())) {
+            .allMatch(stored ->
+                stored.descriptions().follow(Attempt.descriptions(job)) && !inputsReshaped())) {
       return JobReport.of(job.name(), JobReport.Status.UNCHANGED, "");
     }
     CompiledJob compiled = run.compilation().job(job.name());
@@ -128,9 +127,8 @@ final class InlinedRun implements Attempt {
   private boolean inputsReshaped() {
     return inputs.redefinition().isPresent()
         || inputs.changes().entrySet().stream()
-            .anyMatch(
-                change ->
-                    change.getKey().zone() != Zone.RAW && change.getValue().partitions().isEmpty());
+            .anyMatch(change ->
+                change.getKey().zone() != Zone.RAW && change.getValue().partitions().isEmpty());
   }
 
   /** The job's SQL with the ephemeral jobs that it reads written out, since no catalog has them. */
@@ -146,16 +144,15 @@ final class InlinedRun implements Attempt {
         .graph()
         .query(select.whole())
         .orElseThrow()
-        .textOver(
-            reference -> {
-              TableName input = reference.table().orElseThrow();
-              return run.workspace().graph().isInlined(input)
-                      && run.workspace().project().job(input).isEphemeral()
-                  ? "("
-                      + sql(run.workspace().project().job(input), names)
-                      + "\n)"
-                      + (reference.aliased() ? "" : " as `" + input.name() + "`")
-                  : names.apply(input);
-            });
+        .textOver(reference -> {
+          TableName input = reference.table().orElseThrow();
+          return run.workspace().graph().isInlined(input)
+                  && run.workspace().project().job(input).isEphemeral()
+              ? "("
+                  + sql(run.workspace().project().job(input), names)
+                  + "\n)"
+                  + (reference.aliased() ? "" : " as `" + input.name() + "`")
+              : names.apply(input);
+        });
   }
 }

@@ -61,10 +61,8 @@ public final class Inspection {
     } else if (job.isEphemeral()) {
       live =
           workspace.graph().reads(name).stream()
-              .allMatch(
-                  input ->
-                      workspace.graph().isInlined(input)
-                          || gating.live().reader(input).isPresent());
+              .allMatch(input ->
+                  workspace.graph().isInlined(input) || gating.live().reader(input).isPresent());
     } else {
       results.addAll(
           job.inlined() ? List.of() : new Monitors(run).of(job, gating.live().table(name)));

@@ -137,18 +137,17 @@ final class Intake {
     if (missing == RunOptions.Missing.UNDECIDED && source.onMissing().isEmpty()) {
       changes
           .possibleRewrite(expired)
-          .ifPresent(
-              doubt -> {
-                throw new Blocked(
-                    "in "
-                        + source.name()
-                        + ", "
-                        + doubt
-                        + ". If files expire, set on-missing = keep in "
-                        + source.origin().file()
-                        + " and their rows stay. If they are rewritten under new names, set"
-                        + " on-missing = remove and their rows go.");
-              });
+          .ifPresent(doubt -> {
+            throw new Blocked(
+                "in "
+                    + source.name()
+                    + ", "
+                    + doubt
+                    + ". If files expire, set on-missing = keep in "
+                    + source.origin().file()
+                    + " and their rows stay. If they are rewritten under new names, set"
+                    + " on-missing = remove and their rows go.");
+          });
     }
   }
 
@@ -156,16 +155,15 @@ final class Intake {
   Ledger after(Map<String, Long> records, SortedSet<String> fields) {
     Stream<Ledger.Entry> read =
         toRead.entrySet().stream()
-            .map(
-                file ->
-                    new Ledger.Entry(
-                        file.getValue(),
-                        file.getKey().path(),
-                        file.getKey().size(),
-                        file.getKey().modified(),
-                        records.getOrDefault(file.getKey().path(), 0L),
-                        false,
-                        false));
+            .map(file ->
+                new Ledger.Entry(
+                    file.getValue(),
+                    file.getKey().path(),
+                    file.getKey().size(),
+                    file.getKey().modified(),
+                    records.getOrDefault(file.getKey().path(), 0L),
+                    false,
+                    false));
     return new Ledger(
         Stream.concat(kept.stream(), read)
             .sorted(Comparator.comparing(Ledger.Entry::path))

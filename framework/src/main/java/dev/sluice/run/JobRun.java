@@ -53,17 +53,15 @@ final class JobRun implements Attempt {
     Optional<String> reason =
         build
             .reason()
-            .or(
-                () ->
-                    run.workspace().graph().reads(job.name()).stream()
-                        .filter(
-                            input ->
-                                input.zone() == Zone.RAW
-                                    && run.workspace()
-                                        .sources()
-                                        .isExtracted(run.workspace().project().source(input)))
-                        .map(input -> "if " + input + " has news, which only a run can tell")
-                        .findFirst());
+            .or(() ->
+                run.workspace().graph().reads(job.name()).stream()
+                    .filter(input ->
+                        input.zone() == Zone.RAW
+                            && run.workspace()
+                                .sources()
+                                .isExtracted(run.workspace().project().source(input)))
+                    .map(input -> "if " + input + " has news, which only a run can tell")
+                    .findFirst());
     if (reason.isEmpty()) {
       return gating.allJudged(judged)
           ? run.plan(job, JobPlan.Action.NOTHING, String.join(" ", warnings))
@@ -169,14 +167,13 @@ final class JobRun implements Attempt {
             "the run would leave the table empty. If that is right, set allow-empty = true.", rows);
       }
       Optional<List<Measurement>> effort =
-          reason.map(
-              written ->
-                  List.of(
-                      Measurement.of(Measurement.RAW_BYTES, "", (double) build.rawBytes()),
-                      Measurement.of(
-                          Measurement.DURATION,
-                          "",
-                          (double) Duration.ofNanos(System.nanoTime() - start).toMillis() / 1000)));
+          reason.map(written ->
+              List.of(
+                  Measurement.of(Measurement.RAW_BYTES, "", (double) build.rawBytes()),
+                  Measurement.of(
+                      Measurement.DURATION,
+                      "",
+                      (double) Duration.ofNanos(System.nanoTime() - start).toMillis() / 1000)));
       Judgement judgement =
           gating.judge(
               compiled.gate(),

@@ -46,11 +46,10 @@ final class Legacy {
     } else {
       this.decision =
           onMissing
-              .map(
-                  choice ->
-                      choice == Source.OnMissing.KEEP
-                          ? RunOptions.Missing.KEEP
-                          : RunOptions.Missing.FORGET)
+              .map(choice ->
+                  choice == Source.OnMissing.KEEP
+                      ? RunOptions.Missing.KEEP
+                      : RunOptions.Missing.FORGET)
               .orElse(RunOptions.Missing.UNDECIDED);
     }
     Optional<StoredTable> live = build.live().filter(table -> !table.files().isEmpty());
@@ -79,9 +78,8 @@ final class Legacy {
     build
         .inputs()
         .losses()
-        .forEach(
-            (input, losses) ->
-                losses.forEach(loss -> notes.add(subject(input, loss) + loss.last())));
+        .forEach((input, losses) ->
+            losses.forEach(loss -> notes.add(subject(input, loss) + loss.last())));
     build.note(notes);
   }
 
@@ -100,10 +98,9 @@ final class Legacy {
     StoredTable live = build.live().orElseThrow();
     Traces traces =
         Optional.of(layout)
-            .filter(
-                same ->
-                    !layout.partitionBy().isEmpty()
-                        && layout.partitionBy().equals(live.layout().partitionBy()))
+            .filter(same ->
+                !layout.partitionBy().isEmpty()
+                    && layout.partitionBy().equals(live.layout().partitionBy()))
             .flatMap(same -> trace(spark, layout))
             .orElseThrow(() -> choice("would be built again as a whole", false));
     Set<Partition> held =
@@ -113,10 +110,8 @@ final class Legacy {
             .collect(toSet());
     List<String> outdated =
         held.stream()
-            .filter(
-                partition ->
-                    build.inputs().isRedefined()
-                        || rebuilt.orElse(traces.living()).contains(partition))
+            .filter(partition ->
+                build.inputs().isRedefined() || rebuilt.orElse(traces.living()).contains(partition))
             .map(layout::name)
             .sorted()
             .toList();
@@ -175,9 +170,8 @@ final class Legacy {
     int first =
         notes.stream()
             .filter(note -> note.startsWith(subject))
-            .map(
-                note ->
-                    Math.max(loss.first(), Integer.parseInt(note.substring(subject.length())) + 1))
+            .map(note ->
+                Math.max(loss.first(), Integer.parseInt(note.substring(subject.length())) + 1))
             .findFirst()
             .orElse(loss.first());
     if (first <= loss.last()) {

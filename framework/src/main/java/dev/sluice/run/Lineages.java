@@ -31,24 +31,22 @@ record Lineages(Run run) {
     }
     SparkSession spark = run.workspace().engine().session(job.spark());
     return run.code()
-        .within(
-            () ->
-                spark.withActive(
-                    () -> {
-                      Map<TableName, StructType> columns = new HashMap<>();
-                      inputs.forEach(input -> columns.put(input, asInput(spark, input)));
-                      Placeholders placeholders = new Placeholders(spark);
-                      Relations relations =
-                          new Relations(
-                              run,
-                              spark,
-                              run.clock().date(),
-                              name ->
-                                  Optional.ofNullable(columns.get(name))
-                                      .map(schema -> placeholders.of(name, schema)));
-                      return ColumnLineage.of(
-                          relations.of(job, false).queryExecution().analyzed(), columns);
-                    }));
+        .within(() ->
+            spark.withActive(() -> {
+              Map<TableName, StructType> columns = new HashMap<>();
+              inputs.forEach(input -> columns.put(input, asInput(spark, input)));
+              Placeholders placeholders = new Placeholders(spark);
+              Relations relations =
+                  new Relations(
+                      run,
+                      spark,
+                      run.clock().date(),
+                      name ->
+                          Optional.ofNullable(columns.get(name))
+                              .map(schema -> placeholders.of(name, schema)));
+              return ColumnLineage.of(
+                  relations.of(job, false).queryExecution().analyzed(), columns);
+            }));
   }
 
   /** The columns that an SQL or Java job finds in an input. */

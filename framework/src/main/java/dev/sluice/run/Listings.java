@@ -73,38 +73,36 @@ final class Listings {
    * @throws Unsteady if a file is no longer as it was listed
    */
   void requireSteady(TableName job, Map<Source, Collection<RawFile>> read, List<String> warnings) {
-    read.forEach(
-        (source, files) -> {
-          // An extracted file never changes, and is still there when a newer one has replaced it.
-          if (workspace.sources().isExtracted(source)) {
-            return;
-          }
-          Map<String, RawFile> now =
-              (files.size() > FEW_FILES
-                      ? workspace.sources().list(source.withEveryDelivery()).stream()
-                      : files.parallelStream()
-                          .flatMap(file -> workspace.sources().current(file).stream()))
-                  .collect(Collectors.toMap(RawFile::location, file -> file));
-          List<RawFile> changed =
-              files.stream().filter(file -> !file.equals(now.get(file.location()))).toList();
-          if (changed.isEmpty()) {
-            return;
-          }
-          String news =
-              "in "
-                  + source.name()
-                  + ", "
-                  + TextReport.some(changed.stream().map(RawFile::path).toList(), 3)
-                  + " changed while being read";
-          if (readAgain.add(job)
-              || changed.stream()
-                  .anyMatch(
-                      file -> now.getOrDefault(file.location(), file).size() <= file.size())) {
-            gated.remove(source.name());
-            throw new Unsteady(news);
-          }
-          warnings.add(news + ", so the next run reads that again.");
-        });
+    read.forEach((source, files) -> {
+      // An extracted file never changes, and is still there when a newer one has replaced it.
+      if (workspace.sources().isExtracted(source)) {
+        return;
+      }
+      Map<String, RawFile> now =
+          (files.size() > FEW_FILES
+                  ? workspace.sources().list(source.withEveryDelivery()).stream()
+                  : files.parallelStream()
+                      .flatMap(file -> workspace.sources().current(file).stream()))
+              .collect(Collectors.toMap(RawFile::location, file -> file));
+      List<RawFile> changed =
+          files.stream().filter(file -> !file.equals(now.get(file.location()))).toList();
+      if (changed.isEmpty()) {
+        return;
+      }
+      String news =
+          "in "
+              + source.name()
+              + ", "
+              + TextReport.some(changed.stream().map(RawFile::path).toList(), 3)
+              + " changed while being read";
+      if (readAgain.add(job)
+          || changed.stream()
+              .anyMatch(file -> now.getOrDefault(file.location(), file).size() <= file.size())) {
+        gated.remove(source.name());
+        throw new Unsteady(news);
+      }
+      warnings.add(news + ", so the next run reads that again.");
+    });
   }
 
   private List<RawFile> list(Source source) {

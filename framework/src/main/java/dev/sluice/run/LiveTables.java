@@ -61,11 +61,10 @@ final class LiveTables {
     Map<ParsedQuery.Reference, Function<SparkSession, Dataset<Row>>> readers = new HashMap<>();
     query
         .references()
-        .forEach(
-            reference ->
-                readers.put(
-                    reference,
-                    reference.table().flatMap(this::reader).orElseThrow(() -> absence(reference))));
+        .forEach(reference ->
+            readers.put(
+                reference,
+                reference.table().flatMap(this::reader).orElseThrow(() -> absence(reference))));
     SparkSession spark = workspace.engine().session();
     return Engine.within(
         spark,
@@ -95,18 +94,13 @@ final class LiveTables {
   Optional<Function<SparkSession, Dataset<Row>>> reader(TableName name) {
     if (name.zone() == Zone.RAW) {
       return Optional.ofNullable(workspace.project().sources().get(name))
-          .map(
-              source ->
-                  spark -> {
-                    List<RawFile> files = listings.apply(source);
-                    return workspace
-                        .sources()
-                        .rows(
-                            spark,
-                            source,
-                            files,
-                            workspace.sources().columns(spark, source, files));
-                  });
+          .map(source ->
+              spark -> {
+                List<RawFile> files = listings.apply(source);
+                return workspace
+                    .sources()
+                    .rows(spark, source, files, workspace.sources().columns(spark, source, files));
+              });
     }
     if (name.zone() == Zone.SLUICE && History.TABLES.containsKey(name.name())) {
       return Optional.of(spark -> workspace.history().read(spark, name.name()));
@@ -121,12 +115,10 @@ final class LiveTables {
     }
     // Tables of rejects and failures exist once they have had a row.
     if (sideTables().anyMatch(name::equals)) {
-      return Optional.of(
-          spark ->
-              spark.createDataFrame(
-                  List.<Row>of(),
-                  (name.zone() == Zone.REJECTS ? RejectsTable.LAYOUT : FailuresTable.LAYOUT)
-                      .schema()));
+      return Optional.of(spark ->
+          spark.createDataFrame(
+              List.<Row>of(),
+              (name.zone() == Zone.REJECTS ? RejectsTable.LAYOUT : FailuresTable.LAYOUT).schema()));
     }
     return workspace
         .warehouse()

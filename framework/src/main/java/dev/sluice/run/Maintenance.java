@@ -145,13 +145,12 @@ public final class Maintenance {
   private Housekeeping.Keep keep(StoredTable table, boolean ofJob) {
     Set<Long> read =
         workspace.graph().readers(table.name()).stream()
-            .flatMap(
-                reader ->
-                    warehouse
-                        .find(reader)
-                        .flatMap(StoredTable::state)
-                        .or(() -> warehouse.views().find(reader).flatMap(StoredView::state))
-                        .stream())
+            .flatMap(reader ->
+                warehouse
+                    .find(reader)
+                    .flatMap(StoredTable::state)
+                    .or(() -> warehouse.views().find(reader).flatMap(StoredView::state))
+                    .stream())
             .flatMap(
                 state -> Stream.ofNullable(state.consumed().inputs().get(table.name().toString())))
             .collect(toSet());

@@ -41,9 +41,8 @@ final class Materializations {
   /** The names of some columns as the layout spells them. */
   static List<String> spelled(List<Located> columns, Layout layout) {
     return columns.stream()
-        .flatMap(
-            column ->
-                Arrays.stream(layout.schema().fieldNames()).filter(column.text()::equalsIgnoreCase))
+        .flatMap(column ->
+            Arrays.stream(layout.schema().fieldNames()).filter(column.text()::equalsIgnoreCase))
         .toList();
   }
 

@@ -142,11 +142,9 @@ final class ModelBuild implements Build {
     Stream.concat(compiled.layout().partitionBy().stream(), materialization.identity().stream())
         .filter(column -> old.column(column).isEmpty())
         .findFirst()
-        .ifPresent(
-            column -> {
-              throw reshaped(
-                  "the column " + column + " is new and part of the key or of partition-by");
-            });
+        .ifPresent(column -> {
+          throw reshaped("the column " + column + " is new and part of the key or of partition-by");
+        });
     return new Layout(
         new StructType(
             Stream.concat(Arrays.stream(old.schema().fields()), added.values().stream())
@@ -265,13 +263,12 @@ final class ModelBuild implements Build {
             filters);
     requireNonNull(queryLayout)
         .differenceFrom(rows.schema())
-        .ifPresent(
-            difference -> {
-              throw new IllegalStateException(
-                  "its columns are not those that it had when the run was planned: "
-                      + difference
-                      + ". They must not depend on the rows.");
-            });
+        .ifPresent(difference -> {
+          throw new IllegalStateException(
+              "its columns are not those that it had when the run was planned: "
+                  + difference
+                  + ". They must not depend on the rows.");
+        });
     return layout.conform(rows);
   }
 

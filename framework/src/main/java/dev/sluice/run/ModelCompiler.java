@@ -48,13 +48,12 @@ record ModelCompiler(
         && !(model.logic() instanceof Model.Select select && select.incremental().isEmpty())) {
       query
           .differenceFrom(columns(Optional.of(layout.schema())))
-          .ifPresent(
-              difference ->
-                  problems.add(
-                      job.origin(),
-                      "an incremental run must give the same columns as the first, but "
-                          + difference
-                          + "."));
+          .ifPresent(difference ->
+              problems.add(
+                  job.origin(),
+                  "an incremental run must give the same columns as the first, but "
+                      + difference
+                      + "."));
     }
     if (!job.columnDescriptions().isEmpty()) {
       Fragments.over(spark, run.clock(), layout.schema(), problems)

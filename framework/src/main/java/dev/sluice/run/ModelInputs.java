@@ -193,9 +193,8 @@ final class ModelInputs {
                 name.equals(job.name())
                     ? own.map(Dataset::logicalPlan)
                     : read(spark, name)
-                        .map(
-                            rows ->
-                                filters.apply(name).map(rows::where).orElse(rows).logicalPlan()));
+                        .map(rows ->
+                            filters.apply(name).map(rows::where).orElse(rows).logicalPlan()));
     Dataset<Row> rows = relations.of(job, own.isPresent());
     seen =
         (run.clock().seenBy(rows.queryExecution().analyzed())
@@ -220,11 +219,10 @@ final class ModelInputs {
   /** Whether a build from scratch would give the same rows on any day and with any variables. */
   boolean isTimeless() {
     return models()
-        .allMatch(
-            logic ->
-                logic instanceof Model.Select select
-                    ? !select.parameterised() && !CLOCK.matcher(select.whole().text()).find()
-                    : seen.isEmpty());
+        .allMatch(logic ->
+            logic instanceof Model.Select select
+                ? !select.parameterised() && !CLOCK.matcher(select.whole().text()).find()
+                : seen.isEmpty());
   }
 
   private Stream<Model.Logic> models() {
@@ -246,10 +244,9 @@ final class ModelInputs {
                 name ->
                     layout(name)
                         .map(Layout::visible)
-                        .or(
-                            () ->
-                                Optional.ofNullable(sources.get(name))
-                                    .map(source -> columns(spark, source)))
+                        .or(() ->
+                            Optional.ofNullable(sources.get(name))
+                                .map(source -> columns(spark, source)))
                         .map(columns -> placeholders.of(name, columns)))
             .of(job, false);
     return new PartitionProof(
@@ -269,16 +266,14 @@ final class ModelInputs {
   Map<String, Ledger> ledgers() {
     Map<String, Ledger> ledgers = new TreeMap<>();
     // Records are not counted here. Bytes serve as well to tell which files matter.
-    sources.forEach(
-        (name, source) ->
-            ledgers.put(
-                name.toString(),
-                source
-                    .intake()
-                    .after(
-                        source.files().stream()
-                            .collect(Collectors.toMap(RawFile::path, RawFile::size)),
-                        Ledger.EMPTY.fields())));
+    sources.forEach((name, source) ->
+        ledgers.put(
+            name.toString(),
+            source
+                .intake()
+                .after(
+                    source.files().stream().collect(Collectors.toMap(RawFile::path, RawFile::size)),
+                    Ledger.EMPTY.fields())));
     return ledgers;
   }
 

@@ -23,18 +23,16 @@ record Moment(String runId, Instant end) {
     return workspace
         .history()
         .end(runId)
-        .or(
-            () ->
-                Chronicle.commits(workspace).values().stream()
-                    .flatMap(List::stream)
-                    .filter(commit -> commit.cause().runId().equals(runId))
-                    .map(Commit::time)
-                    .max(Comparator.naturalOrder()))
+        .or(() ->
+            Chronicle.commits(workspace).values().stream()
+                .flatMap(List::stream)
+                .filter(commit -> commit.cause().runId().equals(runId))
+                .map(Commit::time)
+                .max(Comparator.naturalOrder()))
         .map(end -> new Moment(runId, end))
-        .orElseThrow(
-            () ->
-                new InvalidProjectException(
-                    "There is no run \"" + runId + "\". sluice history lists them."));
+        .orElseThrow(() ->
+            new InvalidProjectException(
+                "There is no run \"" + runId + "\". sluice history lists them."));
   }
 
   /** What the run itself wrote counts, whatever the clocks of other writers said. */

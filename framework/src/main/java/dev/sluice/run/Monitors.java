@@ -45,38 +45,34 @@ final class Monitors {
     List<RawFile> files = run.files(source);
     watch
         .maxAge()
-        .ifPresent(
-            limit -> {
-              Optional<Span> age =
-                  files.stream()
-                      .map(RawFile::modified)
-                      .max(Comparator.naturalOrder())
-                      .map(newest -> Span.between(Instant.ofEpochMilli(newest), now));
-              results.add(
-                  result(
-                      "max-age",
-                      age.filter(found -> !found.exceeds(limit)).isPresent() ? 0 : 1,
-                      "expected a file at most "
-                          + limit
-                          + " old; "
-                          + age.map(found -> "the newest is " + found + " old")
-                              .orElse("there is none")));
-            });
+        .ifPresent(limit -> {
+          Optional<Span> age =
+              files.stream()
+                  .map(RawFile::modified)
+                  .max(Comparator.naturalOrder())
+                  .map(newest -> Span.between(Instant.ofEpochMilli(newest), now));
+          results.add(
+              result(
+                  "max-age",
+                  age.filter(found -> !found.exceeds(limit)).isPresent() ? 0 : 1,
+                  "expected a file at most "
+                      + limit
+                      + " old; "
+                      + age.map(found -> "the newest is " + found + " old")
+                          .orElse("there is none")));
+        });
     watch
         .retention()
-        .ifPresent(
-            limit ->
-                results.add(
-                    none(
-                        "retention",
-                        "file older than " + limit,
-                        files.stream()
-                            .filter(
-                                file ->
-                                    Span.between(Instant.ofEpochMilli(file.modified()), now)
-                                        .exceeds(limit))
-                            .map(RawFile::path)
-                            .toList())));
+        .ifPresent(limit ->
+            results.add(
+                none(
+                    "retention",
+                    "file older than " + limit,
+                    files.stream()
+                        .filter(file ->
+                            Span.between(Instant.ofEpochMilli(file.modified()), now).exceeds(limit))
+                        .map(RawFile::path)
+                        .toList())));
     return results;
   }
 
@@ -92,17 +88,15 @@ final class Monitors {
     }
     if (results.stream().noneMatch(CheckResult::blocks)) {
       results.addAll(backlog(job, own));
-      own.ifPresent(
-          found ->
-              job.watch()
-                  .retention()
-                  .ifPresent(
-                      limit ->
-                          results.add(
-                              none(
-                                  "retention",
-                                  "partition older than " + limit,
-                                  expired(job, found, limit)))));
+      own.ifPresent(found ->
+          job.watch()
+              .retention()
+              .ifPresent(limit ->
+                  results.add(
+                      none(
+                          "retention",
+                          "partition older than " + limit,
+                          expired(job, found, limit)))));
     }
     return results;
   }
@@ -137,27 +131,26 @@ final class Monitors {
       }
     }
     List<CheckResult> results = new ArrayList<>();
-    waiting.forEach(
-        (name, all) -> {
-          all.sort(Comparator.comparing(Waiting::since));
-          boolean overdue = !all.isEmpty() && Span.between(all.get(0).since(), now).exceeds(grace);
-          results.add(
-              new CheckResult(
-                  name,
-                  "",
-                  overdue ? CheckResult.Status.FAIL : CheckResult.Status.PASS,
-                  all.size(),
-                  "expected nothing to wait for more than "
-                      + grace
-                      + "; "
-                      + (all.isEmpty()
-                          ? "nothing waits"
-                          : "waiting for up to "
-                              + Span.between(all.get(0).since(), now)
-                              + ": "
-                              + TextReport.some(all.stream().map(Waiting::what).toList(), NAMED)),
-                  List.of()));
-        });
+    waiting.forEach((name, all) -> {
+      all.sort(Comparator.comparing(Waiting::since));
+      boolean overdue = !all.isEmpty() && Span.between(all.get(0).since(), now).exceeds(grace);
+      results.add(
+          new CheckResult(
+              name,
+              "",
+              overdue ? CheckResult.Status.FAIL : CheckResult.Status.PASS,
+              all.size(),
+              "expected nothing to wait for more than "
+                  + grace
+                  + "; "
+                  + (all.isEmpty()
+                      ? "nothing waits"
+                      : "waiting for up to "
+                          + Span.between(all.get(0).since(), now)
+                          + ": "
+                          + TextReport.some(all.stream().map(Waiting::what).toList(), NAMED)),
+              List.of()));
+    });
     return results;
   }
 

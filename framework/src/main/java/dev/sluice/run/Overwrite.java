@@ -67,9 +67,8 @@ record Overwrite(int lookback) implements Incremental {
         .inputs()
         .change()
         .or(() -> build.run().options().backfill().map(days -> "a backfill"))
-        .or(
-            () ->
-                Optional.of("the window moved").filter(moved -> !build.batches().contains(window)));
+        .or(() ->
+            Optional.of("the window moved").filter(moved -> !build.batches().contains(window)));
   }
 
   @Override
@@ -103,15 +102,11 @@ record Overwrite(int lookback) implements Incremental {
     Set<Partition> spared =
         build.kept().orElseThrow().files().stream()
             .map(StoredFile::partition)
-            .filter(
-                partition ->
-                    !build.run().options().givesUpExpired(build.job().name())
-                        && window.contains(partition))
-            .filter(
-                partition ->
-                    PartitionSet.dayOf(layout, partition)
-                        .filter(day -> day <= lastLost)
-                        .isPresent())
+            .filter(partition ->
+                !build.run().options().givesUpExpired(build.job().name())
+                    && window.contains(partition))
+            .filter(partition ->
+                PartitionSet.dayOf(layout, partition).filter(day -> day <= lastLost).isPresent())
             .collect(toSet());
     if (!spared.isEmpty()) {
       warnings.add(
@@ -155,13 +150,12 @@ record Overwrite(int lookback) implements Incremental {
     window.stream()
         .collect(
             Collectors.groupingBy(day -> Collections.min(List.of(day.plusDays(lookback), latest))))
-        .forEach(
-            (date, days) ->
-                parts.add(
-                    build
-                        .rows(spark, layout, clock.on(date), false, input -> Optional.empty())
-                        .where(PartitionSet.of(days.stream(), layout).filter())
-                        .logicalPlan()));
+        .forEach((date, days) ->
+            parts.add(
+                build
+                    .rows(spark, layout, clock.on(date), false, input -> Optional.empty())
+                    .where(PartitionSet.of(days.stream(), layout).filter())
+                    .logicalPlan()));
     if (build.kept().isEmpty()) {
       parts.add(
           rows.where(
@@ -184,30 +178,27 @@ record Overwrite(int lookback) implements Incremental {
     build
         .inputs()
         .changes()
-        .forEach(
-            (input, change) -> {
-              Optional<SortedSet<String>> outside =
-                  change
-                      .partitions()
-                      .filter(changed -> proof.obstacle(input).isEmpty())
-                      .map(
-                          changed ->
-                              proof
-                                  .affectedBy(input, changed)
-                                  .namesOutside(
-                                      days, PartitionSet.dayColumn(layout).orElseThrow()));
-              if (outside.isEmpty()) {
-                warnings.add(
-                    "the change to " + input + " cannot be traced to days, so it may lie" + advice);
-              } else if (!outside.get().isEmpty()) {
-                warnings.add(
-                    input
-                        + " changed for "
-                        + TextReport.some(outside.get(), PARTITIONS_NAMED)
-                        + ","
-                        + advice);
-              }
-            });
+        .forEach((input, change) -> {
+          Optional<SortedSet<String>> outside =
+              change
+                  .partitions()
+                  .filter(changed -> proof.obstacle(input).isEmpty())
+                  .map(changed ->
+                      proof
+                          .affectedBy(input, changed)
+                          .namesOutside(days, PartitionSet.dayColumn(layout).orElseThrow()));
+          if (outside.isEmpty()) {
+            warnings.add(
+                "the change to " + input + " cannot be traced to days, so it may lie" + advice);
+          } else if (!outside.get().isEmpty()) {
+            warnings.add(
+                input
+                    + " changed for "
+                    + TextReport.some(outside.get(), PARTITIONS_NAMED)
+                    + ","
+                    + advice);
+          }
+        });
     return warnings;
   }
 }

@@ -32,15 +32,14 @@ public final class Ownership {
     for (TableName name : selection.jobs(workspace.project(), workspace.graph())) {
       owner(warehouse, name)
           .filter(owner -> !owner.isSameAs(warehouse.owner()))
-          .ifPresent(
-              owner -> {
-                warehouse
-                    .find(name)
-                    .ifPresentOrElse(
-                        table -> warehouse.revisions(table).claim(),
-                        () -> warehouse.views().claim(name));
-                claimed.add(name + " belonged to " + owner + ".");
-              });
+          .ifPresent(owner -> {
+            warehouse
+                .find(name)
+                .ifPresentOrElse(
+                    table -> warehouse.revisions(table).claim(),
+                    () -> warehouse.views().claim(name));
+            claimed.add(name + " belonged to " + owner + ".");
+          });
     }
     return claimed;
   }
@@ -172,16 +171,15 @@ public final class Ownership {
         .flatMap(StoredTable::owner)
         .or(() -> view.flatMap(StoredView::owner))
         .filter(owner -> !owner.isSameAs(own))
-        .ifPresent(
-            owner ->
-                problems.add(
-                    job.origin(),
-                    job.name()
-                        + " belongs to "
-                        + owner
-                        + ", and this is "
-                        + own
-                        + ". Give each a warehouse or a namespace of its own, or take the table"
-                        + " over with sluice claim."));
+        .ifPresent(owner ->
+            problems.add(
+                job.origin(),
+                job.name()
+                    + " belongs to "
+                    + owner
+                    + ", and this is "
+                    + own
+                    + ". Give each a warehouse or a namespace of its own, or take the table"
+                    + " over with sluice claim."));
   }
 }

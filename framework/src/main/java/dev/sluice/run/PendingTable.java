@@ -109,18 +109,14 @@ final class PendingTable extends WholeTable {
     partitions.forEach(
         (partition, own) -> rows.put(layout().name(partition), StoredFile.rows(own)));
     return effort
-        .map(
-            values ->
-                Stream.concat(
-                        rows.entrySet().stream()
-                            .map(
-                                count ->
-                                    Measurement.of(
-                                        Measurement.ROWS,
-                                        count.getKey(),
-                                        (double) count.getValue())),
-                        values.stream())
-                    .toList())
+        .map(values ->
+            Stream.concat(
+                    rows.entrySet().stream()
+                        .map(count ->
+                            Measurement.of(
+                                Measurement.ROWS, count.getKey(), (double) count.getValue())),
+                    values.stream())
+                .toList())
         .orElse(List.of());
   }
 

@@ -54,14 +54,13 @@ public final class Preview {
       }
     }
     Ownership.abandoned(workspace)
-        .forEach(
-            name ->
-                plans.add(
-                    new JobPlan(
-                        name,
-                        JobPlan.Action.KEEP,
-                        "its job was removed from the project, and the table stays",
-                        List.of())));
+        .forEach(name ->
+            plans.add(
+                new JobPlan(
+                    name,
+                    JobPlan.Action.KEEP,
+                    "its job was removed from the project, and the table stays",
+                    List.of())));
     return plans;
   }
 

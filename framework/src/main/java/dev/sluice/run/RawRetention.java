@@ -120,11 +120,8 @@ final class RawRetention {
         source.latestOnly() ? workspace.sources().list(source.withEveryDelivery()) : current;
     Set<RawFile> spent =
         all.stream()
-            .filter(
-                file ->
-                    cutoff(source)
-                        .filter(Instant.ofEpochMilli(file.modified())::isBefore)
-                        .isPresent())
+            .filter(file ->
+                cutoff(source).filter(Instant.ofEpochMilli(file.modified())::isBefore).isPresent())
             .collect(Collectors.toCollection(HashSet::new));
     if (source.latestOnly()) {
       current.forEach(spent::remove);

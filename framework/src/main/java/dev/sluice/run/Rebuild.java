@@ -45,16 +45,14 @@ record Rebuild(Optional<Source.OnMissing> onMissing) implements Materialization 
     return build
         .inputs()
         .change()
-        .or(
-            () ->
-                build
-                    .run()
-                    .options()
-                    .backfill()
-                    .filter(
-                        days ->
-                            PartitionSet.dayColumn(build.kept().orElseThrow().layout()).isPresent())
-                    .map(days -> "a backfill of " + days));
+        .or(() ->
+            build
+                .run()
+                .options()
+                .backfill()
+                .filter(
+                    days -> PartitionSet.dayColumn(build.kept().orElseThrow().layout()).isPresent())
+                .map(days -> "a backfill of " + days));
   }
 
   @Override
@@ -67,24 +65,18 @@ record Rebuild(Optional<Source.OnMissing> onMissing) implements Materialization 
     Optional<String> doubt =
         inputs
             .redefinition()
-            .or(
-                () ->
-                    Optional.of("its columns changed")
-                        .filter(change -> !layout.sameAs(build.kept().get().layout())))
-            .or(
-                () ->
-                    Optional.of("an input has lost days to retention")
-                        .filter(loss -> legacy.isGivenUp()))
-            .or(
-                () ->
-                    inputs.changes().entrySet().stream()
-                        .filter(change -> change.getValue().partitions().isEmpty())
-                        .map(
-                            change ->
-                                "the change to "
-                                    + change.getKey()
-                                    + " is not one of single partitions")
-                        .findFirst());
+            .or(() ->
+                Optional.of("its columns changed")
+                    .filter(change -> !layout.sameAs(build.kept().get().layout())))
+            .or(() ->
+                Optional.of("an input has lost days to retention")
+                    .filter(loss -> legacy.isGivenUp()))
+            .or(() ->
+                inputs.changes().entrySet().stream()
+                    .filter(change -> change.getValue().partitions().isEmpty())
+                    .map(change ->
+                        "the change to " + change.getKey() + " is not one of single partitions")
+                    .findFirst());
     if (doubt.isPresent()) {
       return everything(doubt.get(), build, spark, layout, legacy);
     }
@@ -100,9 +92,8 @@ record Rebuild(Optional<Source.OnMissing> onMissing) implements Materialization 
         PartitionSet.of(build.run().options().backfill().stream().flatMap(Days::stream), layout);
     inputs
         .changes()
-        .forEach(
-            (input, change) ->
-                partitions.addAll(proof.affectedBy(input, change.partitions().orElseThrow())));
+        .forEach((input, change) ->
+            partitions.addAll(proof.affectedBy(input, change.partitions().orElseThrow())));
     List<String> remarks = new ArrayList<>();
     Set<Partition> spared = legacy.spared(spark, layout, Optional.of(partitions), remarks);
     return new Step(

@@ -120,11 +120,9 @@ public final class Rehearsal {
                 workspace.graph().isInlined(name)
                     ? workspace.graph().reads(name).stream()
                     : Stream.empty())
-            .allMatch(
-                table ->
-                    (workspace.graph().isInlined(table)
-                            && workspace.project().job(table).isEphemeral())
-                        || live.live().reader(table).isPresent());
+            .allMatch(table ->
+                (workspace.graph().isInlined(table) && workspace.project().job(table).isEphemeral())
+                    || live.live().reader(table).isPresent());
     return exists
         ? Optional.of(run.code().within(() -> live.other(spark, name)))
         : Optional.empty();
@@ -143,11 +141,10 @@ public final class Rehearsal {
     SparkSession spark = workspace.engine().session(job.spark());
     Layout layout = workspace.warehouse().find(job.name()).orElseThrow().layout();
     return run.code()
-        .within(
-            () ->
-                layout.conform(
-                    new ModelInputs(run, job, Optional.empty(), Optional.empty())
-                        .rows(spark, run.clock(), Optional.empty(), input -> Optional.empty())));
+        .within(() ->
+            layout.conform(
+                new ModelInputs(run, job, Optional.empty(), Optional.empty())
+                    .rows(spark, run.clock(), Optional.empty(), input -> Optional.empty())));
   }
 
   /** The columns that identify a row of a table, if its job names any. */

@@ -78,15 +78,13 @@ final class Relations {
           TableName name =
               reference
                   .table()
-                  .filter(
-                      found ->
-                          found.equals(job.name())
-                              || run.workspace().graph().inputs(job.name()).contains(found))
-                  .orElseThrow(
-                      () ->
-                          new Mistake(
-                              reference.origin(),
-                              "the job reads " + reference.name().text() + " only on some dates."));
+                  .filter(found ->
+                      found.equals(job.name())
+                          || run.workspace().graph().inputs(job.name()).contains(found))
+                  .orElseThrow(() ->
+                      new Mistake(
+                          reference.origin(),
+                          "the job reads " + reference.name().text() + " only on some dates."));
           return Queries.forQuery(spark, table(name), query, name);
         });
   }
@@ -106,14 +104,13 @@ final class Relations {
             TableName input =
                 TableName.parse(name)
                     .filter(declared::contains)
-                    .orElseThrow(
-                        () ->
-                            new Mistake(
-                                code.className().origin(),
-                                Spelling.unknown(
-                                    "input",
-                                    name,
-                                    declared.stream().map(TableName::toString).toList())));
+                    .orElseThrow(() ->
+                        new Mistake(
+                            code.className().origin(),
+                            Spelling.unknown(
+                                "input",
+                                name,
+                                declared.stream().map(TableName::toString).toList())));
             return Dataset.ofRows(spark, Relations.this.table(input));
           }
 

@@ -61,10 +61,9 @@ final class Retention {
     table.files().stream()
         .map(StoredFile::partition)
         .distinct()
-        .forEach(
-            partition ->
-                PartitionSet.dayOf(layout, partition)
-                    .ifPresent(day -> dates.put(partition, LocalDate.ofEpochDay(day))));
+        .forEach(partition ->
+            PartitionSet.dayOf(layout, partition)
+                .ifPresent(day -> dates.put(partition, LocalDate.ofEpochDay(day))));
     Period period = period(job, PartitionSet.dayColumn(layout).orElse(""), dates.values());
     LocalDate firstKept = LocalDate.ofInstant(clock.now().minus(limit.duration()), clock.zone());
     dates.values().removeIf(start -> start.plus(period).isAfter(firstKept));
@@ -79,18 +78,17 @@ final class Retention {
         .filter(loss -> loss.barred() && loss.place(layout).isEmpty())
         .filter(loss -> !options.fullRefresh() || !options.selection().names(job.name()))
         .findFirst()
-        .ifPresent(
-            loss -> {
-              throw new Blocked(
-                  "retention has removed its days up to "
-                      + loss.days().last()
-                      + " by "
-                      + loss.column()
-                      + ", which no longer partitions it, so they could come back. Keep that column"
-                      + " in partition-by, or allow it with --full-refresh --select "
-                      + job.name()
-                      + ".");
-            });
+        .ifPresent(loss -> {
+          throw new Blocked(
+              "retention has removed its days up to "
+                  + loss.days().last()
+                  + " by "
+                  + loss.column()
+                  + ", which no longer partitions it, so they could come back. Keep that column"
+                  + " in partition-by, or allow it with --full-refresh --select "
+                  + job.name()
+                  + ".");
+        });
   }
 
   /** A full refresh writes expired days again, if retention no longer applies to them. */
@@ -142,9 +140,8 @@ final class Retention {
     }
     List<String> behind =
         run.workspace().graph().readers(job.name()).stream()
-            .filter(
-                reader ->
-                    !run.workspace().graph().isInlined(reader) && !hasRead(reader, table, overdue))
+            .filter(reader ->
+                !run.workspace().graph().isInlined(reader) && !hasRead(reader, table, overdue))
             .map(TableName::toString)
             .toList();
     if (!behind.isEmpty()) {

@@ -74,10 +74,9 @@ public final class Rollback {
     String target =
         given
             .or(() -> writes.stream().max(Comparator.comparing(Write::time)).map(Write::runId))
-            .orElseThrow(
-                () ->
-                    new InvalidProjectException(
-                        "No run has written anything that could be rolled back."));
+            .orElseThrow(() ->
+                new InvalidProjectException(
+                    "No run has written anything that could be rolled back."));
     List<TableName> order = workspace.graph().order();
     // Readers first, so that none is ever ahead of its input.
     List<Write> chosen =
@@ -99,17 +98,15 @@ public final class Rollback {
 
   private JobReport undo(Write planned) {
     TableName name = planned.table();
-    Replanning.untilDone(
-        () -> {
-          writes(warehouse.entry(name))
-              .filter(write -> write.runId().equals(planned.runId()))
-              .forEach(
-                  write -> {
-                    write.check().run();
-                    write.undo().run();
-                  });
-          return name;
-        });
+    Replanning.untilDone(() -> {
+      writes(warehouse.entry(name))
+          .filter(write -> write.runId().equals(planned.runId()))
+          .forEach(write -> {
+            write.check().run();
+            write.undo().run();
+          });
+      return name;
+    });
     try {
       workspace.history().withdraw(name, planned.runId());
     } catch (IOException e) {
@@ -132,30 +129,26 @@ public final class Rollback {
     TableName name = entry.name();
     return Stream.concat(
         entry.table().filter(StoredTable::isBuilt).stream()
-            .flatMap(
-                table ->
-                    table.past().lineage().stream()
-                        .filter(commit -> commit.is(Commit.Action.WRITE))
-                        .map(
-                            commit ->
-                                new Write(
-                                    name,
-                                    commit.cause().runId(),
-                                    commit.time(),
-                                    () -> check(table, commit),
-                                    () -> restore(table, commit)))),
+            .flatMap(table ->
+                table.past().lineage().stream()
+                    .filter(commit -> commit.is(Commit.Action.WRITE))
+                    .map(commit ->
+                        new Write(
+                            name,
+                            commit.cause().runId(),
+                            commit.time(),
+                            () -> check(table, commit),
+                            () -> restore(table, commit)))),
         entry.view().stream()
-            .flatMap(
-                view ->
-                    view.past().versions().stream()
-                        .map(
-                            version ->
-                                new Write(
-                                    name,
-                                    version.runId(),
-                                    Instant.ofEpochMilli(version.time()),
-                                    () -> check(name, view, version),
-                                    () -> warehouse.views().rollBack(name, view)))));
+            .flatMap(view ->
+                view.past().versions().stream()
+                    .map(version ->
+                        new Write(
+                            name,
+                            version.runId(),
+                            Instant.ofEpochMilli(version.time()),
+                            () -> check(name, view, version),
+                            () -> warehouse.views().rollBack(name, view)))));
   }
 
   private void check(StoredTable table, Commit write) {
@@ -163,12 +156,11 @@ public final class Rollback {
         .takeWhile(commit -> !commit.equals(write))
         .filter(commit -> commit.is(Commit.Action.WRITE) || commit.is(Commit.Action.FOREIGN))
         .findFirst()
-        .ifPresent(
-            later -> {
-              throw later.is(Commit.Action.WRITE)
-                  ? laterRun(table.name(), later.cause().runId())
-                  : refusal(table.name(), "another tool has changed it since.");
-            });
+        .ifPresent(later -> {
+          throw later.is(Commit.Action.WRITE)
+              ? laterRun(table.name(), later.cause().runId())
+              : refusal(table.name(), "another tool has changed it since.");
+        });
     if (!table.past().has(write.before())) {
       throw refusal(table.name(), "its earlier version has expired.");
     }
@@ -205,15 +197,14 @@ public final class Rollback {
   private void undoRejects(TableName name, String runId) {
     warehouse
         .find(name)
-        .ifPresent(
-            rejects ->
-                rejects.past().lineage().stream()
-                    .filter(commit -> commit.is(Commit.Action.WRITE))
-                    .takeWhile(commit -> commit.cause().runId().equals(runId))
-                    .reduce((later, earlier) -> earlier)
-                    .filter(first -> rejects.past().has(first.before()))
-                    .ifPresent(
-                        first -> warehouse.revisions(rejects).rollBack(first.before(), run.id())));
+        .ifPresent(rejects ->
+            rejects.past().lineage().stream()
+                .filter(commit -> commit.is(Commit.Action.WRITE))
+                .takeWhile(commit -> commit.cause().runId().equals(runId))
+                .reduce((later, earlier) -> earlier)
+                .filter(first -> rejects.past().has(first.before()))
+                .ifPresent(
+                    first -> warehouse.revisions(rejects).rollBack(first.before(), run.id())));
   }
 
   /** A file counts from when the table was told of its deletion, even if it is still there. */
@@ -244,28 +235,23 @@ public final class Rollback {
         .orElseThrow()
         .consumed()
         .inputs()
-        .forEach(
-            (name, version) ->
-                TableName.parse(name)
-                    .flatMap(warehouse::find)
-                    .flatMap(input -> input.past().at(version))
-                    .ifPresent(
-                        input -> {
-                          Layout layout = input.layout();
-                          Expiry expiry = input.expiry();
-                          Optional<Set<Partition>> news =
-                              Optional.ofNullable(before.get(name)).flatMap(input::changedSince);
-                          input.files().stream()
-                              .map(StoredFile::partition)
-                              .distinct()
-                              .filter(
-                                  partition ->
-                                      expiry.covers(layout, partition)
-                                          && news.stream()
-                                              .allMatch(some -> some.contains(partition)))
-                              .forEach(
-                                  partition -> expired.add(layout.name(partition) + " of " + name));
-                        }));
+        .forEach((name, version) ->
+            TableName.parse(name)
+                .flatMap(warehouse::find)
+                .flatMap(input -> input.past().at(version))
+                .ifPresent(input -> {
+                  Layout layout = input.layout();
+                  Expiry expiry = input.expiry();
+                  Optional<Set<Partition>> news =
+                      Optional.ofNullable(before.get(name)).flatMap(input::changedSince);
+                  input.files().stream()
+                      .map(StoredFile::partition)
+                      .distinct()
+                      .filter(partition ->
+                          expiry.covers(layout, partition)
+                              && news.stream().allMatch(some -> some.contains(partition)))
+                      .forEach(partition -> expired.add(layout.name(partition) + " of " + name));
+                }));
     return expired.stream();
   }
 

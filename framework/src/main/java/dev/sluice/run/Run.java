@@ -132,10 +132,8 @@ public final class Run {
     } catch (Exception | LinkageError | OutOfMemoryError | StackOverflowError e) {
       LoggerFactory.getLogger(Run.class).error("{} failed", name, e);
       return Blocked.by(e)
-          .map(
-              blocked ->
-                  JobReport.of(
-                      name, JobReport.Status.BLOCKED, String.valueOf(blocked.getMessage())))
+          .map(blocked ->
+              JobReport.of(name, JobReport.Status.BLOCKED, String.valueOf(blocked.getMessage())))
           .orElseGet(() -> JobReport.of(name, JobReport.Status.FAILED, Failures.describe(e)));
     }
   }

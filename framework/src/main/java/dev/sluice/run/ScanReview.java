@@ -34,11 +34,10 @@ final class ScanReview {
 
   ScanReview(List<SplitTally<StoredFile>> tallies) {
     this.tallies = tallies;
-    tallies.forEach(
-        tally ->
-            byFile
-                .computeIfAbsent(tally.split().file().path(), absent -> new ArrayList<>())
-                .add(tally));
+    tallies.forEach(tally ->
+        byFile
+            .computeIfAbsent(tally.split().file().path(), absent -> new ArrayList<>())
+            .add(tally));
   }
 
   RowCounts counts() {
@@ -65,9 +64,8 @@ final class ScanReview {
     return shortened(
         tallies.stream()
             .filter(tally -> tally.fault() != null)
-            .map(
-                tally ->
-                    UnreadableInput.message(tally.split().file(), String.valueOf(tally.fault())))
+            .map(tally ->
+                UnreadableInput.message(tally.split().file(), String.valueOf(tally.fault())))
             .distinct()
             .toList());
   }
@@ -77,14 +75,13 @@ final class ScanReview {
    */
   Map<String, BitSet> misplacedTrust() {
     Map<String, BitSet> files = new HashMap<>();
-    byFile.forEach(
-        (path, splits) -> {
-          BitSet commas = new BitSet();
-          splits.forEach(tally -> commas.or(tally.decimalCommas()));
-          if (splits.stream().anyMatch(tally -> tally.trustedPoints().intersects(commas))) {
-            files.put(path, commas);
-          }
-        });
+    byFile.forEach((path, splits) -> {
+      BitSet commas = new BitSet();
+      splits.forEach(tally -> commas.or(tally.decimalCommas()));
+      if (splits.stream().anyMatch(tally -> tally.trustedPoints().intersects(commas))) {
+        files.put(path, commas);
+      }
+    });
     return files;
   }
 
@@ -117,31 +114,27 @@ final class ScanReview {
     for (int i = 0; i < inputs.size(); i++) {
       int input = i;
       boolean nowhere = firstRun && tallies.stream().noneMatch(tally -> tally.seen().get(input));
-      byFile.forEach(
-          (path, splits) -> {
-            long records = sum(splits, tally -> tally.read() - tally.damaged());
-            if (!inputs.get(input).optional()
-                && records > 0
-                && splits.stream().noneMatch(tally -> tally.seen().get(input))) {
-              String lack = path + " lacks the field " + inputs.get(input).label();
-              if (nowhere || !omitsNulls || records >= TELLING_RECORDS) {
-                List<String> others =
-                    splits.stream()
-                        .flatMap(tally -> tally.undeclared().stream())
-                        .distinct()
-                        .toList();
-                blocking.add(
-                    lack
-                        + (others.isEmpty()
-                            ? ""
-                            : " (it has " + TextReport.some(others, MOST_LINES) + ")")
-                        + ". If that is expected, give the column optional = true.");
-              } else {
-                doubtful.add(
-                    lack + ", which is NULL in its " + TextReport.count(records, "record") + ".");
-              }
-            }
-          });
+      byFile.forEach((path, splits) -> {
+        long records = sum(splits, tally -> tally.read() - tally.damaged());
+        if (!inputs.get(input).optional()
+            && records > 0
+            && splits.stream().noneMatch(tally -> tally.seen().get(input))) {
+          String lack = path + " lacks the field " + inputs.get(input).label();
+          if (nowhere || !omitsNulls || records >= TELLING_RECORDS) {
+            List<String> others =
+                splits.stream().flatMap(tally -> tally.undeclared().stream()).distinct().toList();
+            blocking.add(
+                lack
+                    + (others.isEmpty()
+                        ? ""
+                        : " (it has " + TextReport.some(others, MOST_LINES) + ")")
+                    + ". If that is expected, give the column optional = true.");
+          } else {
+            doubtful.add(
+                lack + ", which is NULL in its " + TextReport.count(records, "record") + ".");
+          }
+        }
+      });
     }
     warnings.addAll(shortened(doubtful));
     return shortened(blocking);
@@ -166,14 +159,13 @@ final class ScanReview {
     tallies.stream()
         .flatMap(tally -> tally.examples().stream())
         .limit(MOST_LINES)
-        .forEach(
-            reject ->
-                lines.add(
-                    "  "
-                        + reject.file()
-                        + ": "
-                        + (reject.field() == null ? "" : reject.field() + ": ")
-                        + reject.reason()));
+        .forEach(reject ->
+            lines.add(
+                "  "
+                    + reject.file()
+                    + ": "
+                    + (reject.field() == null ? "" : reject.field() + ": ")
+                    + reject.reason()));
     return lines;
   }
 

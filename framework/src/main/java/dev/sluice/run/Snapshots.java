@@ -73,15 +73,14 @@ record Snapshots(
     updatedAt
         .flatMap(columns::column)
         .filter(column -> !(column.dataType() instanceof DatetimeType))
-        .ifPresent(
-            column ->
-                columns.problem(
-                    updatedAt.orElseThrow().origin(),
-                    "updated-at needs a date or timestamp, but the type of "
-                        + column.name()
-                        + " is "
-                        + column.dataType().simpleString()
-                        + "."));
+        .ifPresent(column ->
+            columns.problem(
+                updatedAt.orElseThrow().origin(),
+                "updated-at needs a date or timestamp, but the type of "
+                    + column.name()
+                    + " is "
+                    + column.dataType().simpleString()
+                    + "."));
     if (Arrays.stream(query.schema().fieldNames())
         .anyMatch(name -> name.equalsIgnoreCase(FROM) || name.equalsIgnoreCase(TO))) {
       columns.problem(
@@ -127,14 +126,13 @@ record Snapshots(
           }
           Optional<Dataset<Row>> seeded =
               seed.filter(table -> build.kept().isEmpty())
-                  .map(
-                      table ->
-                          Versions.seed(
-                              build,
-                              spark,
-                              TableName.parse(table.text()).orElseThrow(),
-                              layout,
-                              names));
+                  .map(table ->
+                      Versions.seed(
+                          build,
+                          spark,
+                          TableName.parse(table.text()).orElseThrow(),
+                          layout,
+                          names));
           Dataset<Row> history =
               build
                   .kept()

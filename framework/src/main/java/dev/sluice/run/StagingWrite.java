@@ -238,19 +238,17 @@ final class StagingWrite {
   private void requireKeptRowsFit(Layout old) {
     plan.layout()
         .narrowingOf(old)
-        .or(
-            () ->
-                plan.key().stream()
-                    .filter(column -> old.column(column).isEmpty())
-                    .map(column -> column + " is new and part of the key")
-                    .findFirst())
-        .ifPresent(
-            change -> {
-              throw new Blocked(
-                  "the rows of the missing files cannot be kept: "
-                      + change
-                      + ". Restore the files, or drop their rows with --forget-missing.");
-            });
+        .or(() ->
+            plan.key().stream()
+                .filter(column -> old.column(column).isEmpty())
+                .map(column -> column + " is new and part of the key")
+                .findFirst())
+        .ifPresent(change -> {
+          throw new Blocked(
+              "the rows of the missing files cannot be kept: "
+                  + change
+                  + ". Restore the files, or drop their rows with --forget-missing.");
+        });
   }
 
   /** For each ledger id, the place of its file in path order. */

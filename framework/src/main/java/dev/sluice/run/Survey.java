@@ -81,20 +81,18 @@ public final class Survey {
     boolean known =
         files.isPresent()
             && workspace.project().jobs().values().stream()
-                .anyMatch(
-                    job ->
-                        job.body() instanceof Model
-                            && workspace.graph().inputs(job.name()).contains(name));
+                .anyMatch(job ->
+                    job.body() instanceof Model
+                        && workspace.graph().inputs(job.name()).contains(name));
     return new Findings(
         name,
         List.of(),
         Optional.of(name)
             .filter(any -> known)
-            .flatMap(
-                any ->
-                    attempt(
-                        "the columns of " + name,
-                        () -> lineages.asInput(workspace.engine().session(), name)))
+            .flatMap(any ->
+                attempt(
+                    "the columns of " + name,
+                    () -> lineages.asInput(workspace.engine().session(), name)))
             .orElse(new StructType()),
         ColumnLineage.UNKNOWN,
         workspace.graph().gates().of(name),

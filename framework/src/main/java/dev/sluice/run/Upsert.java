@@ -44,11 +44,10 @@ final class Upsert {
       columns
           .column(name)
           .filter(column -> !RowOrdering.isOrderable(column.dataType()))
-          .ifPresent(
-              column ->
-                  columns.problem(
-                      name.origin(),
-                      "maps cannot be compared, so " + name.text() + " cannot be part of a key."));
+          .ifPresent(column ->
+              columns.problem(
+                  name.origin(),
+                  "maps cannot be compared, so " + name.text() + " cannot be part of a key."));
     }
   }
 

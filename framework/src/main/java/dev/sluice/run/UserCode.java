@@ -92,11 +92,10 @@ final class UserCode {
   String fingerprint(Located className) {
     Stream<URL> named =
         Stream.iterate(loader, Objects::nonNull, ClassLoader::getParent)
-            .flatMap(
-                one ->
-                    one instanceof URLClassLoader urls
-                        ? Arrays.stream(urls.getURLs())
-                        : Stream.empty());
+            .flatMap(one ->
+                one instanceof URLClassLoader urls
+                    ? Arrays.stream(urls.getURLs())
+                    : Stream.empty());
     Path own = path(home(UserCode.class));
     return Fingerprint.of(
         Stream.concat(

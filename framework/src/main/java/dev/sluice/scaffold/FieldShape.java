@@ -167,13 +167,12 @@ final class FieldShape {
       leaves.add(new Leaf(List.of(), opened ? plain.typing(partial) : typing(partial), given));
     }
     if (opened) {
-      members.forEach(
-          (key, member) -> {
-            for (Leaf leaf : member.leaves(partial)) {
-              List<String> below = Stream.concat(Stream.of(key), leaf.below().stream()).toList();
-              leaves.add(new Leaf(below, leaf.typing(), leaf.given()));
-            }
-          });
+      members.forEach((key, member) -> {
+        for (Leaf leaf : member.leaves(partial)) {
+          List<String> below = Stream.concat(Stream.of(key), leaf.below().stream()).toList();
+          leaves.add(new Leaf(below, leaf.typing(), leaf.given()));
+        }
+      });
     }
     return leaves;
   }

@@ -98,17 +98,16 @@ record JobDraft(String name, Sample sample, List<ColumnDraft> columns) {
       checks.add("row-count, min = 1");
     }
     identifier()
-        .ifPresent(
-            column -> {
-              String keys =
-                  ", column = "
-                      + Hocon.value(column.name())
-                      + (isOwnIdentifier(column) && !sample.partial() ? "" : ", on-fail = warn");
-              checks.add("not-null" + keys);
-              if (!column.field().repeats()) {
-                checks.add("unique" + keys);
-              }
-            });
+        .ifPresent(column -> {
+          String keys =
+              ", column = "
+                  + Hocon.value(column.name())
+                  + (isOwnIdentifier(column) && !sample.partial() ? "" : ", on-fail = warn");
+          checks.add("not-null" + keys);
+          if (!column.field().repeats()) {
+            checks.add("unique" + keys);
+          }
+        });
     return checks;
   }
 }

@@ -124,19 +124,17 @@ final class Sample {
       ofFile.stream().map(SampledField::gist).filter(gist -> !gists.add(gist)).forEach(twins::add);
     }
     Map<String, SampledField> found = new LinkedHashMap<>();
-    names.forEach(
-        (file, ofFile) -> {
-          for (String name : ofFile) {
-            String gist = SampledField.gist(name);
-            found
-                .computeIfAbsent(twins.contains(gist) ? name : gist, key -> field(name, stated))
-                .spell(name, file);
-            if (found.size() > MOST_FIELDS) {
-              throw new UnreadableInput(
-                  file, "with it there are more than " + MOST_FIELDS + " fields");
-            }
-          }
-        });
+    names.forEach((file, ofFile) -> {
+      for (String name : ofFile) {
+        String gist = SampledField.gist(name);
+        found
+            .computeIfAbsent(twins.contains(gist) ? name : gist, key -> field(name, stated))
+            .spell(name, file);
+        if (found.size() > MOST_FIELDS) {
+          throw new UnreadableInput(file, "with it there are more than " + MOST_FIELDS + " fields");
+        }
+      }
+    });
     fields.addAll(found.values());
   }
 
@@ -159,11 +157,10 @@ final class Sample {
     DataType everything = FieldShape.everything();
     List<List<Cell>> cells =
         fields.stream()
-            .map(
-                field ->
-                    field.spellings().stream()
-                        .map(name -> root.declare(FieldPath.of(name), everything).cell())
-                        .toList())
+            .map(field ->
+                field.spellings().stream()
+                    .map(name -> root.declare(FieldPath.of(name), everything).cell())
+                    .toList())
             .toList();
     try (Records reader = new Records(format, Split.whole(file), root, hadoop)) {
       long characters = 0;

@@ -77,9 +77,8 @@ record SourceDraft(Map<String, List<String>> settings, List<RawFile> files, List
   private static SourceDraft ofCommonestFormat(
       List<RawFile> all, Map<String, List<String>> given, Recognition recognition) {
     Map<String, List<RawFile>> groups = new TreeMap<>();
-    all.forEach(
-        file ->
-            groups.computeIfAbsent(recognition.format(file), key -> new ArrayList<>()).add(file));
+    all.forEach(file ->
+        groups.computeIfAbsent(recognition.format(file), key -> new ArrayList<>()).add(file));
     Map.Entry<String, List<RawFile>> chosen =
         groups.entrySet().stream()
             .filter(group -> !group.getKey().equals(Recognition.UNKNOWN))
@@ -88,12 +87,10 @@ record SourceDraft(Map<String, List<String>> settings, List<RawFile> files, List
                         (Map.Entry<String, List<RawFile>> group) -> !group.getKey().equals("text"))
                     .thenComparingLong(
                         group -> group.getValue().stream().mapToLong(RawFile::size).sum()))
-            .orElseThrow(
-                () ->
-                    new UnreadableInput(
-                        all.get(0),
-                        "its format is none of "
-                            + String.join(", ", new TreeSet<>(Formats.FILES))));
+            .orElseThrow(() ->
+                new UnreadableInput(
+                    all.get(0),
+                    "its format is none of " + String.join(", ", new TreeSet<>(Formats.FILES))));
     List<RawFile> others =
         groups.entrySet().stream()
             .filter(group -> !group.getKey().equals(chosen.getKey()))
@@ -118,16 +115,14 @@ record SourceDraft(Map<String, List<String>> settings, List<RawFile> files, List
   private static Stream<String> globs(List<RawFile> others, List<RawFile> data) {
     Map<String, Boolean> unused = new HashMap<>();
     return others.stream()
-        .map(
-            file -> {
-              String ending = file.path().replaceFirst("(?s).*?(\\.\\w+)?$", "$1");
-              boolean whole =
-                  unused.computeIfAbsent(
-                      ending,
-                      key ->
-                          data.stream().noneMatch(kept -> (kept.path() + "/").contains(key + "/")));
-              return whole ? "*" + ending : file.path().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
-            });
+        .map(file -> {
+          String ending = file.path().replaceFirst("(?s).*?(\\.\\w+)?$", "$1");
+          boolean whole =
+              unused.computeIfAbsent(
+                  ending,
+                  key -> data.stream().noneMatch(kept -> (kept.path() + "/").contains(key + "/")));
+          return whole ? "*" + ending : file.path().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
+        });
   }
 
   SourceDraft with(String key, List<String> values) {

@@ -42,11 +42,10 @@ public final class AirflowDag {
                 "schedule",
                 schedule
                     .timetable()
-                    .map(
-                        times ->
-                            "CronTriggerTimetable("
-                                + text(times.cron().toString())
-                                + ", timezone=ZONE)")
+                    .map(times ->
+                        "CronTriggerTimetable("
+                            + text(times.cron().toString())
+                            + ", timezone=ZONE)")
                     .orElse("None")),
             Map.entry(
                 "start",
@@ -65,9 +64,8 @@ public final class AirflowDag {
     return Map.of(
         "sluice_" + pipeline.id().replace('-', '_') + ".py",
         SLOT.matcher(Pipeline.resource("airflow_dag.py.in"))
-            .replaceAll(
-                slot ->
-                    Matcher.quoteReplacement(Objects.requireNonNull(slots.get(slot.group(1))))));
+            .replaceAll(slot ->
+                Matcher.quoteReplacement(Objects.requireNonNull(slots.get(slot.group(1))))));
   }
 
   private static List<String> command(Pipeline pipeline) {
@@ -128,13 +126,12 @@ public final class AirflowDag {
   private static String text(String value) {
     return value
         .codePoints()
-        .mapToObj(
-            c ->
-                c == '"' || c == '\\'
-                    ? "\\" + (char) c
-                    : c >= ' ' && c <= '~'
-                        ? Character.toString(c)
-                        : String.format(Locale.ROOT, "\\U%08x", c))
+        .mapToObj(c ->
+            c == '"' || c == '\\'
+                ? "\\" + (char) c
+                : c >= ' ' && c <= '~'
+                    ? Character.toString(c)
+                    : String.format(Locale.ROOT, "\\U%08x", c))
         .collect(Collectors.joining("", "\"", "\""));
   }
 }

@@ -84,12 +84,11 @@ public final class OozieApplication {
     return times
         .cron()
         .shifted(-offset.getTotalSeconds() / 60)
-        .orElseThrow(
-            () ->
-                pipeline.mistake(
-                    "Oozie counts in UTC, where no one cron line names these times of "
-                        + pipeline.zone()
-                        + ". Choose times that fall on the same day in both."))
+        .orElseThrow(() ->
+            pipeline.mistake(
+                "Oozie counts in UTC, where no one cron line names these times of "
+                    + pipeline.zone()
+                    + ". Choose times that fall on the same day in both."))
         .toString();
   }
 

@@ -154,11 +154,10 @@ final class OozieWorkflow {
   /** True if each of the tasks has an attempt that went well. One that never ran has no data. */
   private String succeeded(List<String> tasks) {
     return tasks.stream()
-        .map(
-            task ->
-                IntStream.rangeClosed(1, 1 + pipeline.schedule().retries())
-                    .mapToObj(attempt -> is(action(task, attempt), "ok"))
-                    .collect(Collectors.joining(" or ", "(", ")")))
+        .map(task ->
+            IntStream.rangeClosed(1, 1 + pipeline.schedule().retries())
+                .mapToObj(attempt -> is(action(task, attempt), "ok"))
+                .collect(Collectors.joining(" or ", "(", ")")))
         .collect(Collectors.joining(" and "));
   }
 

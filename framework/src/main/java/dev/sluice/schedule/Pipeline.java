@@ -69,13 +69,12 @@ public final class Pipeline {
     Stream.of(options(), sparkOptions(), schedule().launcher(), schedule().readReport(), places)
         .flatMap(PlainText::secrets)
         .distinct()
-        .forEach(
-            secret ->
-                problems.add(
-                    schedule().origin(),
-                    secret
-                        + " looks like a secret, which the generated files would show in plain"
-                        + " text. Set it in spark-defaults.conf, or in the tasks' environment."));
+        .forEach(secret ->
+            problems.add(
+                schedule().origin(),
+                secret
+                    + " looks like a secret, which the generated files would show in plain"
+                    + " text. Set it in spark-defaults.conf, or in the tasks' environment."));
     problems.throwIfAny();
   }
 
@@ -145,12 +144,11 @@ public final class Pipeline {
   String reports() {
     return schedule()
         .reports()
-        .orElseGet(
-            () ->
-                settings.warehouse().replaceFirst("/$", "")
-                    + "/"
-                    + settings.database(Zone.SLUICE)
-                    + "/reports")
+        .orElseGet(() ->
+            settings.warehouse().replaceFirst("/$", "")
+                + "/"
+                + settings.database(Zone.SLUICE)
+                + "/reports")
         .replaceFirst("(.)/$", "$1");
   }
 

@@ -50,12 +50,11 @@ record Task(String name, List<String> selection, List<String> after) {
           .forEach(after::add);
     }
     return waits.entrySet().stream()
-        .map(
-            task ->
-                new Task(
-                    task.getKey(),
-                    List.of("--select", task.getKey() + (split == Schedule.Split.JOB ? "" : ".*")),
-                    List.copyOf(task.getValue())))
+        .map(task ->
+            new Task(
+                task.getKey(),
+                List.of("--select", task.getKey() + (split == Schedule.Split.JOB ? "" : ".*")),
+                List.copyOf(task.getValue())))
         .toList();
   }
 

@@ -1,8 +1,8 @@
 package dev.sluice.store;
 
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Optional;
-import java.io.IOException;
 import org.apache.iceberg.shaded.org.apache.parquet.bytes.BytesInput;
 import org.apache.iceberg.shaded.org.apache.parquet.bytes.BytesUtils;
 import org.apache.iceberg.shaded.org.apache.parquet.bytes.HeapByteBufferAllocator;

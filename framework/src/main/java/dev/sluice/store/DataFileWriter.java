@@ -1,33 +1,25 @@
 package dev.sluice.store;
 
-import org.apache.iceberg.DataFile;
 import dev.sluice.plan.Partition;
 import dev.sluice.transform.ColumnSet;
 import dev.sluice.transform.Layout;
 import dev.sluice.transform.Role;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.io.DataWriter;
-import org.apache.iceberg.parquet.Parquet;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows that arrive partition by partition into new data files, in a task. */
 final class DataFileWriter {
-  
 
   private final Table table;
   private final StructType schema;
@@ -35,7 +27,7 @@ final class DataFileWriter {
   private final long largest;
   private final List<StoredFile> written = new ArrayList<>();
   private @Nullable ParquetLayout layout;
-private @Nullable ParquetFile open;
+  private @Nullable ParquetFile open;
   private Partition partition = Partition.of();
 
   DataFileWriter(Table table, StructType schema, boolean superseded) {
@@ -79,8 +71,8 @@ private @Nullable ParquetFile open;
 
   void write(InternalRow row) throws IOException {
     ParquetFile file = open == null ? openFile() : open;
-file.write(row);
-if (file.length() >= largest) {
+    file.write(row);
+    if (file.length() >= largest) {
       closeFile();
     }
   }
@@ -91,9 +83,9 @@ if (file.length() >= largest) {
   }
 
   private ParquetFile openFile() {
-if (layout == null) {
-layout = new ParquetLayout(table, schema);
-}
+    if (layout == null) {
+      layout = new ParquetLayout(table, schema);
+    }
     // No partition folders: a value can be too long for a file name, and Iceberg does not need
     // them.
     String location =
@@ -101,13 +93,13 @@ layout = new ParquetLayout(table, schema);
             .locationProvider()
             .newDataLocation((superseded ? "superseded/" : "") + UUID.randomUUID() + ".parquet");
     open = new ParquetFile(layout, location);
-return open;
-}
+    return open;
+  }
 
   private void closeFile() throws IOException {
     if (open != null) {
       DataFile file = open.close(Layouts.partitionData(partition, table.spec()));
-written.add(new StoredFile(file, List.of(), superseded));
+      written.add(new StoredFile(file, List.of(), superseded));
       open = null;
     }
   }

@@ -37,9 +37,8 @@ final class Drafts {
     UpdateSchema update = table.updateSchema();
     Arrays.stream(columns)
         .skip(kept)
-        .forEach(
-            column ->
-                update.addColumn(null, column.name(), SparkSchemaUtil.convert(column.dataType())));
+        .forEach(column ->
+            update.addColumn(null, column.name(), SparkSchemaUtil.convert(column.dataType())));
     update.commit();
     return true;
   }

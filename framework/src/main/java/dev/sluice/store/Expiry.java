@@ -101,15 +101,14 @@ public record Expiry(List<Loss> losses, @Nullable Long rawBefore) {
   Expiry applied(Layout layout, Collection<Partition> partitions) {
     return new Expiry(
         losses.stream()
-            .map(
-                loss ->
-                    loss.barred()
-                        ? loss.widened(
-                            layout,
-                            partitions.stream()
-                                .filter(partition -> covers(loss, layout, partition))
-                                .toList())
-                        : loss)
+            .map(loss ->
+                loss.barred()
+                    ? loss.widened(
+                        layout,
+                        partitions.stream()
+                            .filter(partition -> covers(loss, layout, partition))
+                            .toList())
+                    : loss)
             .toList(),
         rawBefore);
   }
@@ -118,13 +117,9 @@ public record Expiry(List<Loss> losses, @Nullable Long rawBefore) {
   Expiry lifted(java.util.function.Predicate<Loss> chosen) {
     return new Expiry(
         losses.stream()
-            .map(
-                loss ->
-                    new Loss(
-                        loss.column(),
-                        loss.first(),
-                        loss.last(),
-                        loss.barred() && !chosen.test(loss)))
+            .map(loss ->
+                new Loss(
+                    loss.column(), loss.first(), loss.last(), loss.barred() && !chosen.test(loss)))
             .toList(),
         rawBefore);
   }

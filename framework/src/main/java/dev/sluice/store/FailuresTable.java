@@ -31,19 +31,18 @@ public final class FailuresTable {
     }
     try (PendingWrite write = warehouse.begin(owner.failures(), live, LAYOUT)) {
       write.removeEverything();
-      offenders.forEach(
-          (check, rows) ->
-              write.write(
-                  rows.limit(MOST_ROWS)
-                      .select(
-                          functions.lit(check),
-                          functions.to_json(
-                              functions.struct(functions.col("*")),
-                              Map.of("ignoreNullFields", "false")),
-                          functions.lit(runId))
-                      .queryExecution()
-                      .toRdd()
-                      .toJavaRDD()));
+      offenders.forEach((check, rows) ->
+          write.write(
+              rows.limit(MOST_ROWS)
+                  .select(
+                      functions.lit(check),
+                      functions.to_json(
+                          functions.struct(functions.col("*")),
+                          Map.of("ignoreNullFields", "false")),
+                      functions.lit(runId))
+                  .queryExecution()
+                  .toRdd()
+                  .toJavaRDD()));
       write.commit(runId);
     }
   }

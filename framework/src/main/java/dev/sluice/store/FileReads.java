@@ -55,16 +55,15 @@ final class FileReads implements AutoCloseable {
             table,
             id,
             files.stream()
-                .map(
-                    file ->
-                        new BaseFileScanTask(
-                            file.file(),
-                            file.deletes().toArray(DeleteFile[]::new),
-                            schema,
-                            specs.computeIfAbsent(
-                                file.file().specId(),
-                                spec -> PartitionSpecParser.toJson(table.specs().get(spec))),
-                            everything))
+                .map(file ->
+                    new BaseFileScanTask(
+                        file.file(),
+                        file.deletes().toArray(DeleteFile[]::new),
+                        schema,
+                        specs.computeIfAbsent(
+                            file.file().specId(),
+                            spec -> PartitionSpecParser.toJson(table.specs().get(spec))),
+                        everything))
                 .toList());
     staged.put(id, table);
     // Small enough to use every core, large enough to keep the tasks few.

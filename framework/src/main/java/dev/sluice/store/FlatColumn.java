@@ -1,17 +1,17 @@
 package dev.sluice.store;
 
-import java.util.Optional;
 import java.io.IOException;
 import java.util.BitSet;
-import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.Optional;
 import org.apache.iceberg.shaded.org.apache.parquet.bytes.BytesInput;
+import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnDescriptor;
 import org.apache.iceberg.shaded.org.apache.parquet.column.Encoding;
 import org.apache.iceberg.shaded.org.apache.parquet.column.ParquetProperties;
 import org.apache.iceberg.shaded.org.apache.parquet.column.page.DictionaryPage;
 import org.apache.iceberg.shaded.org.apache.parquet.column.page.PageWriter;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.Statistics;
 import org.apache.iceberg.shaded.org.apache.parquet.column.values.ValuesWriter;
-import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnDescriptor;
+import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
  * Writes a nullable top-level column of a row group. It gathers a page's values and encodes them in

@@ -127,10 +127,9 @@ public final class Housekeeping {
                 .deleteWith(orphans::add)
             ::execute);
     // Only what a write leaves is Sluice's to delete, whatever else someone has put in the folder.
-    orphans.removeIf(
-        file ->
-            ledgers.contains(file.substring(file.lastIndexOf('/') + 1))
-                || !file.matches("(?s).*/(data/.*\\.parquet|metadata/[^/]*\\.(avro|json|gz))"));
+    orphans.removeIf(file ->
+        ledgers.contains(file.substring(file.lastIndexOf('/') + 1))
+            || !file.matches("(?s).*/(data/.*\\.parquet|metadata/[^/]*\\.(avro|json|gz))"));
     if (!orphans.isEmpty() && !dryRun) {
       warehouse.revisions(live).fence(runId);
       orphans.parallelStream().forEach(table.io()::deleteFile);

@@ -38,15 +38,14 @@ public final class Integrity {
           .toList()
           .parallelStream()
           .map(StoredFile::file)
-          .flatMap(
-              file -> {
-                org.apache.iceberg.io.InputFile stored =
-                    table.operations().io().newInputFile(file.location());
-                return !stored.exists()
-                    ? Stream.of(file.location() + " is gone")
-                    : Stream.of(file.location() + " has changed in size")
-                        .filter(fault -> stored.getLength() != file.fileSizeInBytes());
-              })
+          .flatMap(file -> {
+            org.apache.iceberg.io.InputFile stored =
+                table.operations().io().newInputFile(file.location());
+            return !stored.exists()
+                ? Stream.of(file.location() + " is gone")
+                : Stream.of(file.location() + " has changed in size")
+                    .filter(fault -> stored.getLength() != file.fileSizeInBytes());
+          })
           .forEachOrdered(faults::add);
     } catch (RuntimeException e) {
       faults.add("its metadata cannot be read: " + Failures.describe(e));

@@ -1,18 +1,5 @@
 package dev.sluice.store;
 
-import org.apache.spark.sql.types.LongType;
-import org.apache.spark.unsafe.array.ByteArrayMethods;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.TimestampNTZType;
-import org.apache.spark.unsafe.Platform;
-import org.apache.spark.sql.types.TimestampType;
-import org.apache.spark.sql.types.StringType;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.IntegerType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -20,7 +7,20 @@ import java.util.Optional;
 import org.apache.iceberg.shaded.org.apache.parquet.bytes.BytesInput;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.Statistics;
 import org.apache.iceberg.shaded.org.apache.parquet.io.api.Binary;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.array.ByteArrayMethods;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Values of one column, none of them NULL, on their way into a Parquet page. */
 abstract sealed class PageValues {

@@ -1,27 +1,23 @@
 package dev.sluice.store;
 
-import org.apache.iceberg.Table;
-import org.apache.spark.sql.catalyst.ProjectingInternalRow;
-import org.apache.iceberg.MetricsConfig;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.iceberg.parquet.ParquetValueWriter;
-import org.apache.iceberg.StructLike;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.parquet.ParquetUtil;
+import org.apache.iceberg.parquet.ParquetValueWriter;
+import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnWriteStore;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.iceberg.shaded.org.apache.parquet.io.DelegatingPositionOutputStream;
 import org.apache.iceberg.shaded.org.apache.parquet.io.OutputFile;
 import org.apache.iceberg.shaded.org.apache.parquet.io.PositionOutputStream;
-import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnWriteStore;
-import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnDescriptor;
-import org.apache.iceberg.shaded.org.apache.parquet.schema.MessageType;
-import org.apache.iceberg.shaded.org.apache.parquet.schema.Type;
-import org.apache.iceberg.Schema;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.ProjectingInternalRow;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One new data file. The commonest types are written as {@link FlatColumn}s and the others by

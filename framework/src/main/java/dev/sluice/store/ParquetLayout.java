@@ -1,25 +1,21 @@
 package dev.sluice.store;
 
-import org.apache.spark.sql.catalyst.ProjectingInternalRow;
-import java.util.Optional;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.iceberg.SchemaParser;
-import org.apache.iceberg.parquet.ParquetValueWriter;
-import java.util.Map;
-import java.util.ArrayList;
-import org.apache.spark.sql.types.StructField;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.TableProperties;
-import java.util.List;
-import dev.sluice.plan.Seqs;
-import org.apache.iceberg.spark.data.SparkParquetWriters;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.StructType;
 import static org.apache.iceberg.util.PropertyUtil.propertyAsInt;
 import static org.apache.iceberg.util.PropertyUtil.propertyAsLong;
 
+import dev.sluice.plan.Seqs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.parquet.ParquetCodecFactory;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
+import org.apache.iceberg.parquet.ParquetValueWriter;
 import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnDescriptor;
 import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnWriteStore;
 import org.apache.iceberg.shaded.org.apache.parquet.column.ParquetProperties;
@@ -29,7 +25,11 @@ import org.apache.iceberg.shaded.org.apache.parquet.hadoop.codec.ZstandardCodec;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.iceberg.shaded.org.apache.parquet.schema.MessageType;
 import org.apache.iceberg.shaded.org.apache.parquet.schema.Type;
-import org.apache.iceberg.Schema;
+import org.apache.iceberg.spark.data.SparkParquetWriters;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.ProjectingInternalRow;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 
 /** What the files that one task writes for a table share: their columns, codec and sizes. */
 final class ParquetLayout {
@@ -107,13 +107,11 @@ final class ParquetLayout {
 
   FlatColumn[] flatColumns(ColumnChunkPageWriteStore pages) {
     return flat.stream()
-        .map(
-            i -> {
-              ColumnDescriptor column =
-                  type.getColumnDescription(new String[] {type.getFieldName(i)});
-              return new FlatColumn(
-                  i, values(i).orElseThrow(), column, pages.getPageWriter(column), properties);
-            })
+        .map(i -> {
+          ColumnDescriptor column = type.getColumnDescription(new String[] {type.getFieldName(i)});
+          return new FlatColumn(
+              i, values(i).orElseThrow(), column, pages.getPageWriter(column), properties);
+        })
         .toArray(FlatColumn[]::new);
   }
 

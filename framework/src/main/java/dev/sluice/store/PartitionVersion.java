@@ -27,20 +27,18 @@ public record PartitionVersion(Partition partition, String content, List<StoredF
         .collect(Collectors.groupingBy(StoredFile::partition))
         .entrySet()
         .stream()
-        .map(
-            files ->
-                new PartitionVersion(files.getKey(), content(files.getValue()), files.getValue()))
+        .map(files ->
+            new PartitionVersion(files.getKey(), content(files.getValue()), files.getValue()))
         .toList();
   }
 
   private static String content(List<StoredFile> files) {
     return Fingerprint.of(
         files.stream()
-            .flatMap(
-                stored ->
-                    Stream.concat(
-                        Stream.of(stored.file().location()),
-                        stored.deletes().stream().map(DeleteFile::location)))
+            .flatMap(stored ->
+                Stream.concat(
+                    Stream.of(stored.file().location()),
+                    stored.deletes().stream().map(DeleteFile::location)))
             .sorted()
             .toList());
   }

@@ -46,14 +46,11 @@ public final class Past {
         .filter(entry -> entry.timestampMillis() <= time.toEpochMilli())
         .reduce((earlier, later) -> later)
         .map(HistoryEntry::snapshotId)
-        .or(
-            () ->
-                Optional.of(0L)
-                    .filter(
-                        none ->
-                            all.stream()
-                                .anyMatch(
-                                    first -> first.before() == 0 && first.time().isAfter(time))));
+        .or(() ->
+            Optional.of(0L)
+                .filter(none ->
+                    all.stream()
+                        .anyMatch(first -> first.before() == 0 && first.time().isAfter(time))));
   }
 
   public boolean has(long version) {

@@ -96,9 +96,8 @@ public final class PendingWrite implements AutoCloseable {
   public void write(JavaRDD<InternalRow> rows) {
     Table portable = portableTable();
     Layout shape = layout;
-    rows.mapPartitions(
-            task ->
-                List.of(Parcels.pack(DataFileWriter.writeAll(task, portable, shape))).iterator())
+    rows.mapPartitions(task ->
+            List.of(Parcels.pack(DataFileWriter.writeAll(task, portable, shape))).iterator())
         .collect()
         .forEach(parcel -> add(Parcels.unpack(parcel)));
   }
@@ -195,14 +194,13 @@ public final class PendingWrite implements AutoCloseable {
         .distinct()
         .forEach(partition -> names.add(layout.name(partition)));
     live.map(StoredTable::layout)
-        .ifPresent(
-            old ->
-                (replacesAll ? liveFiles() : removed)
-                    .stream()
-                        .filter(file -> !file.superseded())
-                        .map(StoredFile::partition)
-                        .distinct()
-                        .forEach(partition -> names.add(old.name(partition))));
+        .ifPresent(old ->
+            (replacesAll ? liveFiles() : removed)
+                .stream()
+                    .filter(file -> !file.superseded())
+                    .map(StoredFile::partition)
+                    .distinct()
+                    .forEach(partition -> names.add(old.name(partition))));
     names.remove("");
     return names;
   }

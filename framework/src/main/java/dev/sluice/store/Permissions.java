@@ -90,9 +90,8 @@ public final class Permissions {
     return access
         .permissions()
         .map(digits -> Integer.parseInt(digits, 8))
-        .map(
-            bits ->
-                new FsPermission((short) (status.isDirectory() ? bits : bits & WITHOUT_EXECUTE)))
+        .map(bits ->
+            new FsPermission((short) (status.isDirectory() ? bits : bits & WITHOUT_EXECUTE)))
         .filter(wanted -> !wanted.toString().equals(now));
   }
 

@@ -103,15 +103,14 @@ public final class Revisions {
       Optional<TableState> state =
           table
               .state()
-              .map(
-                  old ->
-                      new TableState(
-                          old.stamp(),
-                          old.consumed(),
-                          StoredFile.rows(write.files()),
-                          old.checks(),
-                          old.ledger(),
-                          superseded));
+              .map(old ->
+                  new TableState(
+                      old.stamp(),
+                      old.consumed(),
+                      StoredFile.rows(write.files()),
+                      old.checks(),
+                      old.ledger(),
+                      superseded));
       if (expired.isEmpty()) {
         state.ifPresent(write::store);
       } else {

@@ -99,9 +99,8 @@ public final class Views {
     Optional<String> table =
         Optional.ofNullable(versions.get(0).formerTable()).map(file -> formerTable(name, file));
     drop(name);
-    table.ifPresent(
-        file ->
-            warehouse.catalogWithDatabase(name).registerTable(warehouse.identifier(name), file));
+    table.ifPresent(file ->
+        warehouse.catalogWithDatabase(name).registerTable(warehouse.identifier(name), file));
   }
 
   /** Brings back the view that a table's first write replaced, if it replaced one. */

@@ -230,12 +230,11 @@ public final class Warehouse implements AutoCloseable {
   private Optional<StoredTable> loadAnywhere(TableName name) {
     try {
       return existingCatalog()
-          .map(
-              found ->
-                  new StoredTable(
-                      name,
-                      ((HasTableOperations) found.loadTable(identifier(name))).operations(),
-                      reads));
+          .map(found ->
+              new StoredTable(
+                  name,
+                  ((HasTableOperations) found.loadTable(identifier(name))).operations(),
+                  reads));
     } catch (NoSuchTableException e) {
       return Optional.empty();
     }

@@ -30,11 +30,10 @@ final class Difference {
     List<String> columns = expected.columns();
     List<Integer> positions =
         key.stream()
-            .flatMap(
-                name ->
-                    IntStream.range(0, columns.size())
-                        .filter(i -> columns.get(i).equalsIgnoreCase(name))
-                        .boxed())
+            .flatMap(name ->
+                IntStream.range(0, columns.size())
+                    .filter(i -> columns.get(i).equalsIgnoreCase(name))
+                    .boxed())
             .toList();
     List<String> lines = new ArrayList<>();
     if (!key.isEmpty() && positions.size() == key.size()) {
@@ -55,13 +54,12 @@ final class Difference {
                   + ": "
                   + IntStream.range(0, row.size())
                       .filter(i -> !row.get(i).equals(partners.get(0).get(i)))
-                      .mapToObj(
-                          i ->
-                              columns.get(i)
-                                  + " is "
-                                  + shown(partners.get(0).get(i))
-                                  + ", expected "
-                                  + shown(row.get(i)))
+                      .mapToObj(i ->
+                          columns.get(i)
+                              + " is "
+                              + shown(partners.get(0).get(i))
+                              + ", expected "
+                              + shown(row.get(i)))
                       .collect(joining("; ")));
         }
       }
@@ -94,11 +92,10 @@ final class Difference {
   }
 
   private static String shown(Optional<String> cell) {
-    return cell.map(
-            text ->
-                text.isEmpty() || text.equals("NULL") || !text.equals(text.strip())
-                    ? "\"" + text + "\""
-                    : text)
+    return cell.map(text ->
+            text.isEmpty() || text.equals("NULL") || !text.equals(text.strip())
+                ? "\"" + text + "\""
+                : text)
         .orElse("NULL");
   }
 }

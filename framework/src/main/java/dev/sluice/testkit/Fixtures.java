@@ -62,10 +62,9 @@ public final class Fixtures {
       }
       select.stream()
           .filter(selector -> names.stream().noneMatch(Selection.glob(selector)))
-          .forEach(
-              selector -> {
-                throw new InvalidProjectException(Spelling.unknown("scenario", selector, names));
-              });
+          .forEach(selector -> {
+            throw new InvalidProjectException(Spelling.unknown("scenario", selector, names));
+          });
       this.zone = project.settings().timeZone();
       this.scenarios =
           ScenarioReader.read(

@@ -35,18 +35,14 @@ record Rows(List<String> columns, List<List<Optional<String>>> cells) {
     return new Rows(
         List.of(dataset.columns()),
         Arrays.stream(rows)
-            .map(
-                row ->
-                    IntStream.range(0, fields.length)
-                        .mapToObj(
-                            i ->
-                                row.isNullAt(i)
-                                    ? Optional.<String>empty()
-                                    : Optional.of(
-                                        text.of(
-                                            row.get(i, fields[i].dataType()),
-                                            fields[i].dataType())))
-                        .toList())
+            .map(row ->
+                IntStream.range(0, fields.length)
+                    .mapToObj(i ->
+                        row.isNullAt(i)
+                            ? Optional.<String>empty()
+                            : Optional.of(
+                                text.of(row.get(i, fields[i].dataType()), fields[i].dataType())))
+                    .toList())
             .toList());
   }
 

@@ -78,10 +78,9 @@ record RowsFile(Path path, Origin origin) {
         }
         rows.add(
             IntStream.range(0, cells.length)
-                .mapToObj(
-                    i ->
-                        Optional.ofNullable(cells[i])
-                            .map(cell -> text.normalised(cell, columns.get(i).dataType())))
+                .mapToObj(i ->
+                    Optional.ofNullable(cells[i])
+                        .map(cell -> text.normalised(cell, columns.get(i).dataType())))
                 .toList());
       } catch (IllegalArgumentException e) {
         throw new Mistake(origin, "in row " + row + ", " + e.getMessage() + ".");
@@ -115,15 +114,14 @@ record RowsFile(Path path, Origin origin) {
             texts)
         .select(
             rows.columns().stream()
-                .map(
-                    name -> {
-                      DataType type = table.apply(name).dataType();
-                      return (type instanceof AtomicType
-                              ? Fragments.named(name).cast(type)
-                              : functions.from_json(
-                                  Fragments.named(name), type, Map.of("mode", "FAILFAST")))
-                          .as(name);
-                    })
+                .map(name -> {
+                  DataType type = table.apply(name).dataType();
+                  return (type instanceof AtomicType
+                          ? Fragments.named(name).cast(type)
+                          : functions.from_json(
+                              Fragments.named(name), type, Map.of("mode", "FAILFAST")))
+                      .as(name);
+                })
                 .toArray(Column[]::new));
   }
 
@@ -158,16 +156,14 @@ record RowsFile(Path path, Origin origin) {
   private List<StructField> columns(String[] header, StructType table) {
     return Arrays.stream(header)
         .map(name -> name == null ? "" : name.strip())
-        .map(
-            name ->
-                Arrays.stream(table.fields())
-                    .filter(column -> column.name().equalsIgnoreCase(name))
-                    .findFirst()
-                    .orElseThrow(
-                        () ->
-                            new Mistake(
-                                new Origin(origin.file(), 1),
-                                Spelling.unknown("column", name, List.of(table.fieldNames())))))
+        .map(name ->
+            Arrays.stream(table.fields())
+                .filter(column -> column.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() ->
+                    new Mistake(
+                        new Origin(origin.file(), 1),
+                        Spelling.unknown("column", name, List.of(table.fieldNames())))))
         .toList();
   }
 

@@ -21,16 +21,15 @@ public final class Scenarios {
       Fixtures fixtures =
           new Fixtures(ProjectOptions.of(Path.of(project)), List.of(), List.of(), false);
       return fixtures.scenarios().stream()
-          .map(
-              scenario ->
-                  DynamicTest.dynamicTest(
-                      scenario.name(),
-                      () -> {
-                        ScenarioResult result = fixtures.run(scenario);
-                        if (!result.passed()) {
-                          throw new AssertionError(String.join("\n", result.lines()));
-                        }
-                      }));
+          .map(scenario ->
+              DynamicTest.dynamicTest(
+                  scenario.name(),
+                  () -> {
+                    ScenarioResult result = fixtures.run(scenario);
+                    if (!result.passed()) {
+                      throw new AssertionError(String.join("\n", result.lines()));
+                    }
+                  }));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -89,13 +89,12 @@ final class StepRun {
   /** Runs the jobs, and judges how the run ended. */
   RunReport run() {
     step.given()
-        .forEach(
-            (name, file) ->
-                rehearsal.give(
-                    name,
-                    (spark, columns) ->
-                        RowsFile.of(file, workspace.project())
-                            .dataset(spark, columns, options.clock().zone())));
+        .forEach((name, file) ->
+            rehearsal.give(
+                name,
+                (spark, columns) ->
+                    RowsFile.of(file, workspace.project())
+                        .dataset(spark, columns, options.clock().zone())));
     RunReport report = run(options);
     if (report.status() != (step.blocked() ? RunReport.Status.BLOCKED : RunReport.Status.OK)) {
       fail(
@@ -108,76 +107,64 @@ final class StepRun {
     Set<String> failing = new TreeSet<>();
     report
         .jobs()
-        .forEach(
-            job ->
-                job.checks().stream()
-                    .filter(
-                        check ->
-                            check.status() == CheckResult.Status.FAIL
-                                || check.status() == CheckResult.Status.WARN)
-                    .forEach(check -> failing.add(job.name() + " " + check.name())));
+        .forEach(job ->
+            job.checks().stream()
+                .filter(check ->
+                    check.status() == CheckResult.Status.FAIL
+                        || check.status() == CheckResult.Status.WARN)
+                .forEach(check -> failing.add(job.name() + " " + check.name())));
     report.jobs().stream()
         .filter(job -> job.rows().rejected() > 0)
-        .forEach(
-            job -> {
-              List<String> reasons =
-                  rehearsal
-                      .rows(job.name().rejects())
-                      .orElseThrow()
-                      .where(functions.col("run_id").equalTo(report.runId()))
-                      .select("reason")
-                      .as(Encoders.STRING())
-                      .collectAsList();
-              workspace.project().job(job.name()).checks().stream()
-                  .filter(
-                      check ->
-                          reasons.stream()
-                              .anyMatch(
-                                  reason -> reason.contains("the check " + check.name() + ":")))
-                  .forEach(check -> failing.add(job.name() + " " + check.name()));
-            });
+        .forEach(job -> {
+          List<String> reasons =
+              rehearsal
+                  .rows(job.name().rejects())
+                  .orElseThrow()
+                  .where(functions.col("run_id").equalTo(report.runId()))
+                  .select("reason")
+                  .as(Encoders.STRING())
+                  .collectAsList();
+          workspace.project().job(job.name()).checks().stream()
+              .filter(check ->
+                  reasons.stream()
+                      .anyMatch(reason -> reason.contains("the check " + check.name() + ":")))
+              .forEach(check -> failing.add(job.name() + " " + check.name()));
+        });
     step.failing().stream()
-        .filter(
-            name ->
-                failing.stream()
-                    .noneMatch(found -> found.equals(name) || found.split(" ", 2)[1].equals(name)))
-        .forEach(
-            name ->
-                fail(
-                    "the check "
-                        + name
-                        + " was expected to fail; "
-                        + (failing.isEmpty()
-                            ? "none did"
-                            : "these did: " + String.join(", ", failing)),
-                    List.of()));
+        .filter(name ->
+            failing.stream()
+                .noneMatch(found -> found.equals(name) || found.split(" ", 2)[1].equals(name)))
+        .forEach(name ->
+            fail(
+                "the check "
+                    + name
+                    + " was expected to fail; "
+                    + (failing.isEmpty() ? "none did" : "these did: " + String.join(", ", failing)),
+                List.of()));
     long rejected = report.jobs().stream().mapToLong(job -> job.rows().rejected()).sum();
     step.rejects()
         .filter(count -> count != rejected)
-        .ifPresent(
-            count ->
-                fail(
-                    "expected " + TextReport.count(count, "reject") + ", found " + rejected,
-                    List.of()));
+        .ifPresent(count ->
+            fail(
+                "expected " + TextReport.count(count, "reject") + ", found " + rejected,
+                List.of()));
     return report;
   }
 
   void compare() {
     step.expected()
-        .forEach(
-            (name, file) ->
-                table(name)
-                    .ifPresent(
-                        table -> {
-                          Rows expected =
-                              RowsFile.of(file, workspace.project())
-                                  .read(table.schema(), options.clock().zone());
-                          differ(
-                              name + " is not as expected",
-                              name,
-                              expected,
-                              Rows.of(table).select(expected.columns()));
-                        }));
+        .forEach((name, file) ->
+            table(name)
+                .ifPresent(table -> {
+                  Rows expected =
+                      RowsFile.of(file, workspace.project())
+                          .read(table.schema(), options.clock().zone());
+                  differ(
+                      name + " is not as expected",
+                      name,
+                      expected,
+                      Rows.of(table).select(expected.columns()));
+                }));
   }
 
   /** Writes the step's expected files; with {@code all}, one for each table that it ran. */
@@ -186,13 +173,10 @@ final class StepRun {
     jobs.stream()
         .filter(name -> all && !workspace.project().job(name).isEphemeral())
         .forEach(name -> files.put(name, step.folder().resolve("expected").resolve(name + ".csv")));
-    files.forEach(
-        (name, path) -> {
-          RowsFile file = RowsFile.of(path, workspace.project());
-          table(name)
-              .filter(file::update)
-              .ifPresent(table -> notes.add("updated " + file.origin()));
-        });
+    files.forEach((name, path) -> {
+      RowsFile file = RowsFile.of(path, workspace.project());
+      table(name).filter(file::update).ifPresent(table -> notes.add("updated " + file.origin()));
+    });
   }
 
   /** Runs again, which must change nothing. Returns the jobs that are up to date. */
@@ -211,16 +195,14 @@ final class StepRun {
     again.jobs().stream()
         .filter(job -> job.status() == JobReport.Status.WRITTEN)
         .map(JobReport::name)
-        .forEach(
-            name ->
-                requireNonNull(before.get(name))
-                    .ifPresent(
-                        old ->
-                            differ(
-                                "a rerun changed " + name,
-                                name,
-                                Rows.of(old.get()),
-                                Rows.of(rehearsal.rows(name).orElseThrow()))));
+        .forEach(name ->
+            requireNonNull(before.get(name))
+                .ifPresent(old ->
+                    differ(
+                        "a rerun changed " + name,
+                        name,
+                        Rows.of(old.get()),
+                        Rows.of(rehearsal.rows(name).orElseThrow()))));
     return again.jobs().stream()
         .filter(job -> job.succeeded() && jobs.contains(job.name()))
         .map(job -> workspace.project().job(job.name()))
@@ -231,13 +213,12 @@ final class StepRun {
   void rebuild(List<Job> current, boolean staging) {
     current.stream()
         .filter(job -> job.kind().equals("table"))
-        .forEach(
-            job ->
-                differ(
-                    job.name() + " differs from a rebuild",
-                    job.name(),
-                    Rows.of(rehearsal.fromScratch(job)),
-                    Rows.of(rehearsal.rows(job.name()).orElseThrow())));
+        .forEach(job ->
+            differ(
+                job.name() + " differs from a rebuild",
+                job.name(),
+                Rows.of(rehearsal.fromScratch(job)),
+                Rows.of(rehearsal.rows(job.name()).orElseThrow())));
     for (Job job :
         current.stream().filter(job -> staging && job.body() instanceof Staging).toList()) {
       Rows built = Rows.of(rehearsal.rows(job.name()).orElseThrow());

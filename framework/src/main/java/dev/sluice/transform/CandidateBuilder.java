@@ -60,11 +60,10 @@ final class CandidateBuilder {
     Field root = Field.root();
     fields =
         plan.inputs().stream()
-            .map(
-                input ->
-                    input.paths().stream()
-                        .map(path -> root.declare(path, input.type()))
-                        .toArray(Field[]::new))
+            .map(input ->
+                input.paths().stream()
+                    .map(path -> root.declare(path, input.type()))
+                    .toArray(Field[]::new))
             .toArray(Field[][]::new);
     return root;
   }

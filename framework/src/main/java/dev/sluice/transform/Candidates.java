@@ -65,24 +65,23 @@ public final class Candidates {
   public static JavaRDD<InternalRow> notingPartitions(
       JavaRDD<InternalRow> rows, Layout layout, Tallies<Partition, Boolean> tallies) {
     ColumnSet columns = layout.partitionColumns();
-    return rows.mapPartitions(
-        input ->
-            new RowIterator() {
-              private @Nullable UnsafeRow last;
+    return rows.mapPartitions(input ->
+        new RowIterator() {
+          private @Nullable UnsafeRow last;
 
-              @Override
-              @Nullable InternalRow produce() {
-                if (!input.hasNext()) {
-                  return null;
-                }
-                UnsafeRow row = (UnsafeRow) input.next();
-                if (last == null || !columns.same(last, row)) {
-                  last = row.copy();
-                  tallies.put(columns.partition(row), true);
-                }
-                return row;
-              }
-            });
+          @Override
+          @Nullable InternalRow produce() {
+            if (!input.hasNext()) {
+              return null;
+            }
+            UnsafeRow row = (UnsafeRow) input.next();
+            if (last == null || !columns.same(last, row)) {
+              last = row.copy();
+              tallies.put(columns.partition(row), true);
+            }
+            return row;
+          }
+        });
   }
 
   /** Rows that are sorted by key, each with the role that deduplication gives it. */
@@ -101,19 +100,18 @@ public final class Candidates {
     for (int i = 1; i < fields.length; i++) {
       columns.add(new BoundReference(i, fields[i].dataType(), true));
     }
-    return rows.mapPartitions(
-        input ->
-            new RowIterator() {
-              private final UnsafeProjection keyed = UnsafeProjection.create(Seqs.of(columns));
+    return rows.mapPartitions(input ->
+        new RowIterator() {
+          private final UnsafeProjection keyed = UnsafeProjection.create(Seqs.of(columns));
 
-              @Override
-              @Nullable InternalRow produce() {
-                InternalRow row = input.hasNext() ? input.next() : null;
-                return row == null || row.getInt(columns.size() - 1) == Role.SUPERSEDED.ordinal()
-                    ? row
-                    : keyed.apply(row);
-              }
-            });
+          @Override
+          @Nullable InternalRow produce() {
+            InternalRow row = input.hasNext() ? input.next() : null;
+            return row == null || row.getInt(columns.size() - 1) == Role.SUPERSEDED.ordinal()
+                ? row
+                : keyed.apply(row);
+          }
+        });
   }
 
   /** The partitions that some rows fall in. */

@@ -65,14 +65,13 @@ public record ColumnLineage(Map<String, List<Input>> columns) {
     ColumnLineage read = new ColumnLineage(Map.copyOf(columns));
     staging
         .surrogateKey()
-        .ifPresent(
-            name ->
-                columns.put(
-                    name.text(),
-                    merged(
-                        plan.key().stream()
-                            .flatMap(key -> read.inputs(key).stream())
-                            .map(input -> input.atLeast(Way.COMPUTED)))));
+        .ifPresent(name ->
+            columns.put(
+                name.text(),
+                merged(
+                    plan.key().stream()
+                        .flatMap(key -> read.inputs(key).stream())
+                        .map(input -> input.atLeast(Way.COMPUTED)))));
     return new ColumnLineage(columns);
   }
 

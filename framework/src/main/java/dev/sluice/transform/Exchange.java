@@ -115,20 +115,16 @@ public final class Exchange {
             .map(range -> new CoalescedPartitionSpec(range.start(), range.end(), Option.empty()))
             .toArray(ShufflePartitionSpec[]::new);
     return shuffles.stream()
-        .map(
-            shuffle ->
-                new ShuffledRowRDD(
-                        shuffle,
-                        SQLShuffleReadMetricsReporter.createShuffleReadMetrics(context),
-                        tasks)
-                    .toJavaRDD())
-        .reduce(
-            (first, second) ->
-                first.zipPartitions(
-                    second,
-                    (one, other) ->
-                        org.apache.commons.collections4.IteratorUtils.<InternalRow>chainedIterator(
-                            one, other)))
+        .map(shuffle ->
+            new ShuffledRowRDD(
+                    shuffle, SQLShuffleReadMetricsReporter.createShuffleReadMetrics(context), tasks)
+                .toJavaRDD())
+        .reduce((first, second) ->
+            first.zipPartitions(
+                second,
+                (one, other) ->
+                    org.apache.commons.collections4.IteratorUtils.<InternalRow>chainedIterator(
+                        one, other)))
         .orElseGet(() -> JavaSparkContext.fromSparkContext(context).emptyRDD());
   }
 

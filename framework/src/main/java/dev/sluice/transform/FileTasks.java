@@ -81,18 +81,16 @@ final class FileTasks {
       }
     }
     return shares.stream()
-        .map(
-            share ->
-                share.stream()
-                    .flatMap(
-                        split ->
-                            split.isWhole()
-                                ? Stream.of(split)
-                                : requireNonNull(mended.get(split.file())).stream()
-                                    .skip(split.index())
-                                    .limit(1))
-                    .filter(split -> split.start() < split.end())
-                    .toList())
+        .map(share ->
+            share.stream()
+                .flatMap(split ->
+                    split.isWhole()
+                        ? Stream.of(split)
+                        : requireNonNull(mended.get(split.file())).stream()
+                            .skip(split.index())
+                            .limit(1))
+                .filter(split -> split.start() < split.end())
+                .toList())
         .toList();
   }
 

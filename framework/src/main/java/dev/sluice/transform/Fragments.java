@@ -82,11 +82,10 @@ public final class Fragments {
   public static Column unbound(Expression expression) {
     return new Column(
         expression.transformUp(
-            Trees.rule(
-                node ->
-                    node instanceof AttributeReference column
-                        ? UnresolvedAttribute.quoted(column.name())
-                        : node)));
+            Trees.rule(node ->
+                node instanceof AttributeReference column
+                    ? UnresolvedAttribute.quoted(column.name())
+                    : node)));
   }
 
   public void problem(Origin origin, String message) {
@@ -117,13 +116,12 @@ public final class Fragments {
 
   public Optional<Expression> condition(Located sql) {
     return expression(sql)
-        .filter(
-            expression ->
-                expression.dataType() instanceof BooleanType
-                    || refuse(
-                        sql,
-                        "must be true or false, but its type is "
-                            + expression.dataType().simpleString()));
+        .filter(expression ->
+            expression.dataType() instanceof BooleanType
+                || refuse(
+                    sql,
+                    "must be true or false, but its type is "
+                        + expression.dataType().simpleString()));
   }
 
   /** The expression, ready to be evaluated on one row. */
@@ -142,11 +140,9 @@ public final class Fragments {
       Expression ready =
           ConstantFolding.apply(ReplaceExpressions.apply(clock.pin(plan))).expressions().head();
       return Optional.of(ready instanceof Alias alias ? alias.child() : ready)
-          .filter(
-              expression ->
-                  expression.deterministic()
-                      || refuse(
-                          sql, "gives another value each time, so a rerun could not repeat it"));
+          .filter(expression ->
+              expression.deterministic()
+                  || refuse(sql, "gives another value each time, so a rerun could not repeat it"));
     } catch (AnalysisException e) {
       problems.add(sql.origin(), SqlErrors.message(e));
     } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
@@ -160,11 +156,10 @@ public final class Fragments {
     Expression ready =
         ((Alias) ReplaceExpressions.apply(analyse(value)).expressions().head()).child();
     return ready.transformUp(
-        Trees.rule(
-            node ->
-                node instanceof AttributeReference column
-                    ? new BoundReference(columns.indexOf(column), column.dataType(), true)
-                    : node));
+        Trees.rule(node ->
+            node instanceof AttributeReference column
+                ? new BoundReference(columns.indexOf(column), column.dataType(), true)
+                : node));
   }
 
   private LogicalPlan analyse(Column value) {

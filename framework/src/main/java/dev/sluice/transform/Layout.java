@@ -70,23 +70,22 @@ public record Layout(StructType schema, List<String> partitionBy) implements Ser
     for (Located name : job.partitionBy()) {
       fragments
           .column(name)
-          .ifPresent(
-              column -> {
-                DataType type = column.dataType();
-                if (!(type instanceof AtomicType)
-                    || type instanceof BinaryType
-                    || type instanceof FloatType
-                    || type instanceof DoubleType) {
-                  fragments.problem(
-                      name.origin(),
-                      "a table cannot be partitioned by \""
-                          + name.text()
-                          + "\", whose type is "
-                          + type.simpleString()
-                          + ".");
-                }
-                partitionBy.add(column.name());
-              });
+          .ifPresent(column -> {
+            DataType type = column.dataType();
+            if (!(type instanceof AtomicType)
+                || type instanceof BinaryType
+                || type instanceof FloatType
+                || type instanceof DoubleType) {
+              fragments.problem(
+                  name.origin(),
+                  "a table cannot be partitioned by \""
+                      + name.text()
+                      + "\", whose type is "
+                      + type.simpleString()
+                      + ".");
+            }
+            partitionBy.add(column.name());
+          });
     }
     return new Layout(schema, List.copyOf(partitionBy));
   }
@@ -100,9 +99,8 @@ public record Layout(StructType schema, List<String> partitionBy) implements Ser
     } else if (type instanceof StructType struct) {
       return new StructType(
           Arrays.stream(struct.fields())
-              .map(
-                  field ->
-                      DataTypes.createStructField(field.name(), stored(field.dataType()), true))
+              .map(field ->
+                  DataTypes.createStructField(field.name(), stored(field.dataType()), true))
               .toArray(StructField[]::new));
     }
     return type instanceof ByteType || type instanceof ShortType
@@ -151,33 +149,29 @@ public record Layout(StructType schema, List<String> partitionBy) implements Ser
 
   private static Set<String> described(StructType columns) {
     return Arrays.stream(columns.fields())
-        .map(
-            column ->
-                column.name().toLowerCase(Locale.ROOT)
-                    + " "
-                    + stored(column.dataType()).catalogString())
+        .map(column ->
+            column.name().toLowerCase(Locale.ROOT)
+                + " "
+                + stored(column.dataType()).catalogString())
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
   /** How a column of an older layout would change value as one of these, if any would. */
   public Optional<String> narrowingOf(Layout old) {
     return Arrays.stream(schema.fields())
-        .flatMap(
-            column ->
-                old
-                    .column(column.name())
-                    .filter(
-                        was ->
-                            !org.apache.spark.sql.catalyst.expressions.Cast.canUpCast(
-                                was.dataType(), column.dataType()))
-                    .map(
-                        was ->
-                            column.name()
-                                + " was "
-                                + was.dataType().simpleString()
-                                + " and is now "
-                                + column.dataType().simpleString())
-                    .stream())
+        .flatMap(column ->
+            old
+                .column(column.name())
+                .filter(was ->
+                    !org.apache.spark.sql.catalyst.expressions.Cast.canUpCast(
+                        was.dataType(), column.dataType()))
+                .map(was ->
+                    column.name()
+                        + " was "
+                        + was.dataType().simpleString()
+                        + " and is now "
+                        + column.dataType().simpleString())
+                .stream())
         .findFirst();
   }
 
@@ -191,15 +185,14 @@ public record Layout(StructType schema, List<String> partitionBy) implements Ser
   public Dataset<Row> conform(Dataset<Row> rows) {
     return rows.select(
         Arrays.stream(schema.fields())
-            .map(
-                field ->
-                    Arrays.stream(rows.columns())
-                        .filter(field.name()::equalsIgnoreCase)
-                        .findFirst()
-                        .map(Fragments::named)
-                        .orElse(functions.lit(null))
-                        .cast(field.dataType())
-                        .as(field.name()))
+            .map(field ->
+                Arrays.stream(rows.columns())
+                    .filter(field.name()::equalsIgnoreCase)
+                    .findFirst()
+                    .map(Fragments::named)
+                    .orElse(functions.lit(null))
+                    .cast(field.dataType())
+                    .as(field.name()))
             .toArray(Column[]::new));
   }
 

@@ -67,12 +67,11 @@ public final class PartitionProof {
       InternalRow row =
           new GenericInternalRow(
               IntStream.range(0, partition.values().size())
-                  .mapToObj(
-                      i ->
-                          ColumnSet.literal(
-                                  partition.values().get(i),
-                                  input.schema().apply(input.partitionBy().get(i)).dataType())
-                              .value())
+                  .mapToObj(i ->
+                      ColumnSet.literal(
+                              partition.values().get(i),
+                              input.schema().apply(input.partitionBy().get(i)).dataType())
+                          .value())
                   .toArray());
       try {
         return Optional.of(
@@ -104,12 +103,11 @@ public final class PartitionProof {
     } else {
       Column markers =
           output.partitionBy().stream()
-              .map(
-                  column ->
-                      functions
-                          .udf(MARKER, DataTypes.BooleanType)
-                          .withName(marker(column))
-                          .apply(Fragments.named(column)))
+              .map(column ->
+                  functions
+                      .udf(MARKER, DataTypes.BooleanType)
+                      .withName(marker(column))
+                      .apply(Fragments.named(column)))
               .reduce(Column::and)
               .orElseThrow();
       LogicalPlan marked = output.conform(query).where(markers).queryExecution().analyzed();
@@ -160,11 +158,10 @@ public final class PartitionProof {
 
       List<Integer> byDay =
           IntStream.range(0, route.values().size())
-              .filter(
-                  i ->
-                      !Trees.any(
-                          route.values().get(i),
-                          node -> node instanceof BoundReference read && read.ordinal() != day))
+              .filter(i ->
+                  !Trees.any(
+                      route.values().get(i),
+                      node -> node instanceof BoundReference read && read.ordinal() != day))
               .boxed()
               .toList();
       Route narrowed =
@@ -173,12 +170,11 @@ public final class PartitionProof {
               byDay.stream().map(route.columns()::get).toList(),
               byDay.stream().map(route.values()::get).toList());
       days.stream()
-          .map(
-              date ->
-                  Partition.of(
-                      IntStream.range(0, columns.size())
-                          .mapToObj(i -> i == day ? (int) date.toEpochDay() : null)
-                          .toArray()))
+          .map(date ->
+              Partition.of(
+                  IntStream.range(0, columns.size())
+                      .mapToObj(i -> i == day ? (int) date.toEpochDay() : null)
+                      .toArray()))
           .forEach(partition -> add(narrowed, partition, derived));
     }
     return derived;
@@ -207,13 +203,11 @@ public final class PartitionProof {
     }
     List<Partition> needed =
         stored.get().stream()
-            .filter(
-                partition ->
-                    routes.stream()
-                        .anyMatch(
-                            route ->
-                                route.follow(partition).stream()
-                                    .allMatch(values -> wanted.overlaps(route.columns(), values))))
+            .filter(partition ->
+                routes.stream()
+                    .anyMatch(route ->
+                        route.follow(partition).stream()
+                            .allMatch(values -> wanted.overlaps(route.columns(), values))))
             .toList();
     return Optional.of(PartitionSet.of(needed, routes.get(0).input()).filter());
   }
@@ -239,29 +233,24 @@ public final class PartitionProof {
         conjuncts(condition)
             .filter(part -> part instanceof ScalaUDF udf && udf.udfName().contains(marker(column)))
             .map(part -> part.children().head())
-            .filter(
-                value ->
-                    !Trees.any(
-                        value,
-                        node ->
-                            node instanceof SubqueryExpression
-                                || node instanceof OuterReference
-                                || (node instanceof Attribute read
-                                    && !input.partitionBy().contains(read.name()))))
+            .filter(value ->
+                !Trees.any(
+                    value,
+                    node ->
+                        node instanceof SubqueryExpression
+                            || node instanceof OuterReference
+                            || (node instanceof Attribute read
+                                && !input.partitionBy().contains(read.name()))))
             .findFirst()
-            .ifPresent(
-                value ->
-                    values.put(
-                        column,
-                        value.transformUp(
-                            Trees.rule(
-                                node ->
-                                    node instanceof Attribute read
-                                        ? new BoundReference(
-                                            input.partitionBy().indexOf(read.name()),
-                                            read.dataType(),
-                                            true)
-                                        : node))));
+            .ifPresent(value ->
+                values.put(
+                    column,
+                    value.transformUp(
+                        Trees.rule(node ->
+                            node instanceof Attribute read
+                                ? new BoundReference(
+                                    input.partitionBy().indexOf(read.name()), read.dataType(), true)
+                                : node))));
       }
     }
     scans

@@ -44,10 +44,8 @@ public final class PartitionSet {
   public static PartitionSet of(Stream<LocalDate> days, Layout layout) {
     PartitionSet set = new PartitionSet(layout);
     dayColumn(layout)
-        .ifPresent(
-            column ->
-                days.forEach(
-                    day -> set.add(List.of(column), Partition.of((int) day.toEpochDay()))));
+        .ifPresent(column ->
+            days.forEach(day -> set.add(List.of(column), Partition.of((int) day.toEpochDay()))));
     return set;
   }
 
@@ -73,38 +71,34 @@ public final class PartitionSet {
   /** Whether any partition could be in both sets. */
   public boolean overlaps(PartitionSet other) {
     return other.members.entrySet().stream()
-        .anyMatch(
-            member ->
-                member.getValue().stream().anyMatch(values -> overlaps(member.getKey(), values)));
+        .anyMatch(member ->
+            member.getValue().stream().anyMatch(values -> overlaps(member.getKey(), values)));
   }
 
   /** Whether any partition with these values in these columns is in the set. */
   boolean overlaps(List<String> columns, Partition values) {
     return members.entrySet().stream()
-        .anyMatch(
-            member -> {
-              List<String> shared = member.getKey().stream().filter(columns::contains).toList();
-              Partition wanted = project(columns, values, shared);
-              return shared.equals(member.getKey())
-                  ? member.getValue().contains(wanted)
-                  : member.getValue().stream()
-                      .anyMatch(other -> project(member.getKey(), other, shared).equals(wanted));
-            });
+        .anyMatch(member -> {
+          List<String> shared = member.getKey().stream().filter(columns::contains).toList();
+          Partition wanted = project(columns, values, shared);
+          return shared.equals(member.getKey())
+              ? member.getValue().contains(wanted)
+              : member.getValue().stream()
+                  .anyMatch(other -> project(member.getKey(), other, shared).equals(wanted));
+        });
   }
 
   /** The names of the members that reach beyond another set, which fixes one column. */
   public SortedSet<String> namesOutside(PartitionSet other, String column) {
     SortedSet<String> names = new TreeSet<>();
-    members.forEach(
-        (columns, all) ->
-            all.stream()
-                .filter(values -> !columns.contains(column) || !other.overlaps(columns, values))
-                .forEach(
-                    values ->
-                        names.add(
-                            columns.isEmpty()
-                                ? "any day"
-                                : new Layout(layout.schema(), columns).name(values))));
+    members.forEach((columns, all) ->
+        all.stream()
+            .filter(values -> !columns.contains(column) || !other.overlaps(columns, values))
+            .forEach(values ->
+                names.add(
+                    columns.isEmpty()
+                        ? "any day"
+                        : new Layout(layout.schema(), columns).name(values))));
     return names;
   }
 

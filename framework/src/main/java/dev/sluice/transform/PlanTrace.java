@@ -127,14 +127,12 @@ final class PlanTrace {
       Set<Input> json = trace(arguments.get(0), scope);
       return arguments.stream()
           .skip(1)
-          .map(
-              field ->
-                  stepped(json, key(field))
-                      .orElseGet(
-                          () ->
-                              raised(
-                                  Stream.concat(json.stream(), trace(field, scope).stream()),
-                                  Way.COMPUTED)))
+          .map(field ->
+              stepped(json, key(field))
+                  .orElseGet(() ->
+                      raised(
+                          Stream.concat(json.stream(), trace(field, scope).stream()),
+                          Way.COMPUTED)))
           .toList();
     }
     if (generator instanceof org.apache.spark.sql.catalyst.expressions.Stack) {
@@ -180,25 +178,21 @@ final class PlanTrace {
     return parts.stream()
         .findFirst()
         .flatMap(first -> stepped(first, step(value)))
-        .orElseGet(
-            () ->
-                raised(
-                    parts.stream().flatMap(Set::stream),
-                    value instanceof AggregateExpression ? Way.AGGREGATED : Way.COMPUTED));
+        .orElseGet(() ->
+            raised(
+                parts.stream().flatMap(Set::stream),
+                value instanceof AggregateExpression ? Way.AGGREGATED : Way.COMPUTED));
   }
 
   /** The raw fields one step further in, if the value holds nothing but raw fields as they are. */
   private static Optional<Set<Input>> stepped(Set<Input> value, Optional<String> step) {
-    return step.filter(
-            any ->
-                value.stream()
-                    .allMatch(
-                        input -> input.table().zone() == Zone.RAW && input.way() == Way.COPIED))
-        .map(
-            path ->
-                value.stream()
-                    .map(input -> new Input(input.table(), input.column() + path, Way.COPIED))
-                    .collect(toSet()));
+    return step.filter(any ->
+            value.stream()
+                .allMatch(input -> input.table().zone() == Zone.RAW && input.way() == Way.COPIED))
+        .map(path ->
+            value.stream()
+                .map(input -> new Input(input.table(), input.column() + path, Way.COPIED))
+                .collect(toSet()));
   }
 
   private static Optional<String> key(Expression name) {
@@ -234,22 +228,20 @@ final class PlanTrace {
   /** A Java job that goes through an RDD leaves no trace of what it read. */
   private Set<Input> anyInput() {
     return inputs.entrySet().stream()
-        .flatMap(
-            table ->
-                Arrays.stream(table.getValue().fieldNames())
-                    .map(column -> new Input(table.getKey(), column, Way.OPAQUE)))
+        .flatMap(table ->
+            Arrays.stream(table.getValue().fieldNames())
+                .map(column -> new Input(table.getKey(), column, Way.OPAQUE)))
         .collect(toSet());
   }
 
   /** The last row of a {@code stack} may be short. */
   private static List<Set<Input>> byPosition(int width, List<List<Set<Input>>> branches) {
     return IntStream.range(0, width)
-        .mapToObj(
-            i ->
-                branches.stream()
-                    .filter(branch -> i < branch.size())
-                    .flatMap(branch -> branch.get(i).stream())
-                    .collect(toSet()))
+        .mapToObj(i ->
+            branches.stream()
+                .filter(branch -> i < branch.size())
+                .flatMap(branch -> branch.get(i).stream())
+                .collect(toSet()))
         .toList();
   }
 

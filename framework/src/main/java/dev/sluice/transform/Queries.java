@@ -50,9 +50,8 @@ public final class Queries {
   public static ParsedQuery parse(Sql sql, SQLConf settings) {
     Problems problems = new Problems();
     return ParsedQuery.parse(sql, settings, problems)
-        .orElseThrow(
-            () ->
-                new Mistake(problems.toList().get(0).origin(), problems.toList().get(0).message()));
+        .orElseThrow(() ->
+            new Mistake(problems.toList().get(0).origin(), problems.toList().get(0).message()));
   }
 
   /** A source's {@code _file} is there for a query that asks for it, and no part of {@code *}. */

@@ -1,6 +1,5 @@
 package dev.sluice.transform;
 
-import org.apache.spark.sql.catalyst.util.DateTimeConstants;
 import dev.sluice.plan.Seqs;
 import dev.sluice.plan.Trees;
 import java.time.ZoneOffset;
@@ -9,6 +8,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Lower;
 import org.apache.spark.sql.catalyst.expressions.Upper;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
+import org.apache.spark.sql.catalyst.util.DateTimeConstants;
 import org.apache.spark.sql.types.AbstractDataType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * are public because generated code calls them.
  */
 public final class Shortcuts {
-  
 
   private Shortcuts() {}
 

@@ -205,15 +205,14 @@ public final class StagingCompiler {
     List<Attribute> key = fragments.columns(staging.key());
     key.stream()
         .filter(column -> !SurrogateKey.supports(column.dataType()))
-        .forEach(
-            column ->
-                problems.add(
-                    staging.key().get(0).origin(),
-                    "\""
-                        + column.name()
-                        + "\" cannot be part of a key: its type is "
-                        + column.dataType().simpleString()
-                        + "."));
+        .forEach(column ->
+            problems.add(
+                staging.key().get(0).origin(),
+                "\""
+                    + column.name()
+                    + "\" cannot be part of a key: its type is "
+                    + column.dataType().simpleString()
+                    + "."));
     List<String> keyNames = key.stream().map(Attribute::name).toList();
     boolean fixed = layout.partitionBy().stream().allMatch(column -> followsFrom(column, keyNames));
     List<List<String>> fixing = new ArrayList<>(List.of(layout.partitionBy()));
@@ -261,13 +260,12 @@ public final class StagingCompiler {
           order.origin(),
           "rows cannot be ordered by a " + value.get().dataType().simpleString() + ".");
     }
-    return value.map(
-        expression ->
-            new SortOrder(
-                bind.apply(expression),
-                "desc".equalsIgnoreCase(parts.group(2)) ? Descending$.MODULE$ : Ascending$.MODULE$,
-                "first".equalsIgnoreCase(parts.group(3)) ? NullsFirst$.MODULE$ : NullsLast$.MODULE$,
-                Seqs.of(List.<Expression>of())));
+    return value.map(expression ->
+        new SortOrder(
+            bind.apply(expression),
+            "desc".equalsIgnoreCase(parts.group(2)) ? Descending$.MODULE$ : Ascending$.MODULE$,
+            "first".equalsIgnoreCase(parts.group(3)) ? NullsFirst$.MODULE$ : NullsLast$.MODULE$,
+            Seqs.of(List.<Expression>of())));
   }
 
   private static Expression replaceColumns(

@@ -56,10 +56,8 @@ public final class SurrogateKey {
                 List<Expression> values = Seqs.list(arguments);
                 if (values.isEmpty()
                     || !values.stream()
-                        .allMatch(
-                            value ->
-                                supports(value.dataType())
-                                    || value.dataType() instanceof NullType)) {
+                        .allMatch(value ->
+                            supports(value.dataType()) || value.dataType() instanceof NullType)) {
                   throw new IllegalArgumentException(
                       "a surrogate key takes one or more values, and no array, map or struct.");
                 }

@@ -97,12 +97,11 @@ class CatalogueTest extends ProjectTestBase {
     JsonNode points =
         SiteData.find(site.table("staged.hits").get("metrics"), "name", "rows").get("points");
     return StreamSupport.stream(points.spliterator(), false)
-        .map(
-            point ->
-                point.get("label").asText().replace("day=2024-", "")
-                    + " "
-                    + point.get("value").asInt()
-                    + (point.get("anomaly").asBoolean() ? "!" : ""));
+        .map(point ->
+            point.get("label").asText().replace("day=2024-", "")
+                + " "
+                + point.get("value").asInt()
+                + (point.get("anomaly").asBoolean() ? "!" : ""));
   }
 
   @Test

@@ -163,15 +163,14 @@ class ColumnLineageTest extends ProjectTestBase {
   @Test
   void javaIsFollowedAsFarAsCatalystSees() throws IOException {
     Stream.of(Totals.class, Mapped.class, Detour.class)
-        .forEach(
-            job ->
-                project.file(
-                    "published/" + job.getSimpleName() + ".conf",
-                    "class = \""
-                        + job.getName()
-                        + "\"\ninputs = ["
-                        + (job == Totals.class ? "staged.orders" : "staged.people")
-                        + "]"));
+        .forEach(job ->
+            project.file(
+                "published/" + job.getSimpleName() + ".conf",
+                "class = \""
+                    + job.getName()
+                    + "\"\ninputs = ["
+                    + (job == Totals.class ? "staged.orders" : "staged.people")
+                    + "]"));
     SiteData site = SiteData.of(project);
     assertThat(site.inputs("published.totals", "total"))
         .containsExactly("aggregated staged.orders.cents");

@@ -45,14 +45,13 @@ record SiteData(JsonNode tree) {
     List<String> inputs = new ArrayList<>();
     find(table(table).get("columns"), "name", column)
         .get("from")
-        .forEach(
-            input ->
-                inputs.add(
-                    input.get("way").asText()
-                        + " "
-                        + input.get("table").asText()
-                        + "."
-                        + input.get("column").asText()));
+        .forEach(input ->
+            inputs.add(
+                input.get("way").asText()
+                    + " "
+                    + input.get("table").asText()
+                    + "."
+                    + input.get("column").asText()));
     return inputs;
   }
 

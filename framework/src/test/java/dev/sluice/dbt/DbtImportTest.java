@@ -114,11 +114,10 @@ class DbtImportTest {
             "some", "unique_key='a', merge_update_columns=['b']",
             "computed", "unique_key='a || b'",
             "secret", "unique_key=env_var('PATH')")
-        .forEach(
-            (name, config) ->
-                dbt.file(
-                    "models/" + name + ".sql",
-                    "{{ config(materialized='incremental', " + config + ") }} select 1 as a"));
+        .forEach((name, config) ->
+            dbt.file(
+                "models/" + name + ".sql",
+                "{{ config(materialized='incremental', " + config + ") }} select 1 as a"));
     dbt.file(
             "models/daily.sql",
             "{{ config(materialized='incremental', incremental_strategy='insert_overwrite',"

@@ -37,9 +37,8 @@ abstract class ExportTestBase extends ProjectTestBase {
         "data/orders/" + file + ".jsonl",
         Stream.of(orders)
             .map(order -> order.split("@", -1))
-            .map(
-                order ->
-                    "{'id':%s,'day':'2024-03-%02d'}".formatted(order[0], Integer.valueOf(order[1])))
+            .map(order ->
+                "{'id':%s,'day':'2024-03-%02d'}".formatted(order[0], Integer.valueOf(order[1])))
             .toArray(String[]::new));
   }
 
@@ -62,9 +61,8 @@ abstract class ExportTestBase extends ProjectTestBase {
         for (Path file : files(day)) {
           lines.addAll(file.toString().endsWith(".json") ? Files.readAllLines(file) : List.of());
         }
-        lines.forEach(
-            line ->
-                orders.add(line.replaceAll("\\D", "") + "@" + Integer.valueOf(name.substring(12))));
+        lines.forEach(line ->
+            orders.add(line.replaceAll("\\D", "") + "@" + Integer.valueOf(name.substring(12))));
         orders.addAll(lines.isEmpty() ? List.of(name) : List.of());
       }
     }

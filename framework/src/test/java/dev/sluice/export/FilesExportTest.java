@@ -73,12 +73,11 @@ class FilesExportTest extends ExportTestBase {
     assertThat(exported(project.run())).isEqualTo("written 0 [01]");
     assertThat(found("out")).containsExactly("2@2");
 
-    change(
-        table -> {
-          compact(table);
-          compact(table);
-          table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).retainLast(1).commit();
-        });
+    change(table -> {
+      compact(table);
+      compact(table);
+      table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).retainLast(1).commit();
+    });
     assertThat(exported(project.run())).isEqualTo("written 1 [02]");
     assertThat(found("out")).containsExactly("2@2");
   }

@@ -27,9 +27,8 @@ class FolderInterruptionsIT extends Interruptions {
   void theNextRunMendsAKillAtAnyStep(String scheme) throws Exception {
     exportTo(scheme);
     assertThat(
-            killFirstExport(
-                () ->
-                    org.apache.commons.io.FileUtils.deleteDirectory(project.path("out").toFile())))
+            killFirstExport(() ->
+                org.apache.commons.io.FileUtils.deleteDirectory(project.path("out").toFile())))
         .isGreaterThan(4);
     assertThat(killLaterExport()).isGreaterThan(4);
   }

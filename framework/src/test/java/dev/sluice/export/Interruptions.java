@@ -32,11 +32,10 @@ abstract class Interruptions extends ExportTestBase {
   /** Kills a first export at every step, and returns their number. */
   int killFirstExport(AutoCloseable removeExport) throws Exception {
     List<String> rows = nextGeneration();
-    return killEverywhere(
-        () -> {
-          removeExport.close();
-          return rows;
-        });
+    return killEverywhere(() -> {
+      removeExport.close();
+      return rows;
+    });
   }
 
   /** Kills the export of a change at every step, and returns their number. */
@@ -69,11 +68,10 @@ abstract class Interruptions extends ExportTestBase {
     for (int step = 0; ; step++) {
       AtomicReference<List<String>> newest = new AtomicReference<>(nextGeneration());
       FutureTask<Outcome> second =
-          new FutureTask<>(
-              () -> {
-                newest.set(nextGeneration());
-                return project.sluice("run");
-              });
+          new FutureTask<>(() -> {
+            newest.set(nextGeneration());
+            return project.sluice("run");
+          });
       boolean raced = Faults.at(step, () -> startAndWait(second), () -> project.run());
       if (raced) {
         second.get().expect(ExitCode.OK);

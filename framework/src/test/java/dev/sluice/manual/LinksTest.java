@@ -41,11 +41,10 @@ class LinksTest {
     pages.addAll(Manual.files("conf", ".md"));
     assertThat(
             pages.stream()
-                .flatMap(
-                    page ->
-                        links(page)
-                            .filter(link -> !resolves(page, link))
-                            .map(link -> Manual.ROOT.relativize(page) + ": " + link)))
+                .flatMap(page ->
+                    links(page)
+                        .filter(link -> !resolves(page, link))
+                        .map(link -> Manual.ROOT.relativize(page) + ": " + link)))
         .isEmpty();
   }
 

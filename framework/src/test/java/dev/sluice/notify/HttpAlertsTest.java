@@ -141,12 +141,11 @@ class HttpAlertsTest {
     assertThat(requests.get(0).text()).hasSizeLessThanOrEqualTo(4000);
     assertThat(requests.get(1).text()).hasSizeLessThanOrEqualTo(4096);
     assertThat(requests)
-        .allSatisfy(
-            request ->
-                assertThat(request.text())
-                    .contains("Skipped: published.daily", "2 of 5 rows differ", "😀")
-                    .doesNotContain("?")
-                    .endsWith("… and more, which the command's output has."));
+        .allSatisfy(request ->
+            assertThat(request.text())
+                .contains("Skipped: published.daily", "2 of 5 rows differ", "😀")
+                .doesNotContain("?")
+                .endsWith("… and more, which the command's output has."));
   }
 
   @Test
@@ -163,14 +162,13 @@ class HttpAlertsTest {
           new Notice(Examples.SHOP, run(job("staged.a", status, "")), Set.of(table("staged.a"))));
     }
     List<String> heard = new ArrayList<>();
-    notices.forEach(
-        (name, notice) -> {
-          for (Event event : Event.values()) {
-            send(alert(slack(), Set.of(event), false, Duration.ofSeconds(60)), notice);
-            requests.forEach(request -> heard.add(name + ": " + event));
-            requests.clear();
-          }
-        });
+    notices.forEach((name, notice) -> {
+      for (Event event : Event.values()) {
+        send(alert(slack(), Set.of(event), false, Duration.ofSeconds(60)), notice);
+        requests.forEach(request -> heard.add(name + ": " + event));
+        requests.clear();
+      }
+    });
 
     assertThat(heard)
         .containsExactly(

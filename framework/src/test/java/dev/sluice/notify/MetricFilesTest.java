@@ -87,11 +87,10 @@ class MetricFilesTest {
 
     assertThat(
             events().stream()
-                .map(
-                    event ->
-                        Stream.of("/sluice/status", "/event/outcome", "/log/level")
-                            .map(field -> event.at(field).asText())
-                            .collect(joining(" "))))
+                .map(event ->
+                    Stream.of("/sluice/status", "/event/outcome", "/log/level")
+                        .map(field -> event.at(field).asText())
+                        .collect(joining(" "))))
         .containsExactly(
             "failed failure error",
             "blocked failure error",
@@ -173,17 +172,13 @@ class MetricFilesTest {
     CompletableFuture<?> writers =
         CompletableFuture.allOf(
             IntStream.range(0, 4)
-                .mapToObj(
-                    writer ->
-                        CompletableFuture.runAsync(
-                            () ->
-                                IntStream.range(0, 25)
-                                    .forEach(
-                                        i ->
-                                            write(
-                                                new RunReport(
-                                                    writer + "-" + i, jobs, Duration.ZERO))),
-                            task -> new Thread(task).start()))
+                .mapToObj(writer ->
+                    CompletableFuture.runAsync(
+                        () ->
+                            IntStream.range(0, 25)
+                                .forEach(i ->
+                                    write(new RunReport(writer + "-" + i, jobs, Duration.ZERO))),
+                        task -> new Thread(task).start()))
                 .toArray(CompletableFuture<?>[]::new));
     do {
       assertThat(lines(".prom")).isEqualTo(whole);

@@ -103,10 +103,9 @@ class OpenLineageTest extends ProjectTestBase {
         .hasSize(events.size() + bodies.size())
         .endsWith(bodies.toArray(String[]::new))
         .noneMatch(line -> line.contains("Private"));
-    lines.forEach(
-        line ->
-            assertThat(OpenLineageClientUtils.runEventFromJson(line).getJob().getNamespace())
-                .isEqualTo("shop"));
+    lines.forEach(line ->
+        assertThat(OpenLineageClientUtils.runEventFromJson(line).getJob().getNamespace())
+            .isEqualTo("shop"));
   }
 
   @Test

@@ -129,15 +129,8 @@ class AnomalyTest extends ProjectTestBase {
     return project.json(
         "data/sales/" + ++files + ".json",
         IntStream.of(amounts)
-            .mapToObj(
-                n ->
-                    "{'shop':'"
-                        + shop
-                        + "','day':'"
-                        + LocalDate.of(2024, 3, day)
-                        + "','n':"
-                        + n
-                        + "}")
+            .mapToObj(n ->
+                "{'shop':'" + shop + "','day':'" + LocalDate.of(2024, 3, day) + "','n':" + n + "}")
             .toArray(String[]::new));
   }
 }

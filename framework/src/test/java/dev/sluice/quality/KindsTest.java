@@ -104,20 +104,19 @@ class KindsTest extends ProjectTestBase {
     """
         .lines()
         .map(line -> line.split("\\|", -1))
-        .forEach(
-            parts -> {
-              double value = Double.parseDouble(parts[2]);
-              values.put(
-                  parts[0].strip(),
-                  String.format(
-                      Locale.ROOT,
-                      "pass 0 | check = metric, where = \"day is not null\", analyzer = %s, min ="
-                          + " %.4f, max = %.4f, %s",
-                      parts[0],
-                      value - 0.001,
-                      value + 0.001,
-                      parts[1]));
-            });
+        .forEach(parts -> {
+          double value = Double.parseDouble(parts[2]);
+          values.put(
+              parts[0].strip(),
+              String.format(
+                  Locale.ROOT,
+                  "pass 0 | check = metric, where = \"day is not null\", analyzer = %s, min ="
+                      + " %.4f, max = %.4f, %s",
+                  parts[0],
+                  value - 0.001,
+                  value + 0.001,
+                  parts[1]));
+        });
     project.file("published/t.sql", ROWS + " union all select 1, 'longer', 999, 0d, 1, null, null");
 
     assertThat(values.keySet()).isEqualTo(Analyzers.ALL.keySet());

@@ -27,19 +27,18 @@ class ProfileTest extends ProjectTestBase {
         .json(
             "data/t/1.json",
             IntStream.range(0, 100)
-                .mapToObj(
-                    i ->
-                        "{'id':"
-                            + (9_007_199_254_740_993L + i)
-                            + ",'nearly':"
-                            + Math.max(1, i)
-                            + ",'odd.name':"
-                            + (i < 5 ? "null" : i < 65 ? "'NullValue'" : "'a\\\\ \\'${b}\\''")
-                            + ",'day':'"
-                            + LocalDate.of(2024, 3, 1).plusDays(i / 10)
-                            + "','ratio':"
-                            + (i == 0 ? "'NaN'" : i)
-                            + ",'tags':[1]}")
+                .mapToObj(i ->
+                    "{'id':"
+                        + (9_007_199_254_740_993L + i)
+                        + ",'nearly':"
+                        + Math.max(1, i)
+                        + ",'odd.name':"
+                        + (i < 5 ? "null" : i < 65 ? "'NullValue'" : "'a\\\\ \\'${b}\\''")
+                        + ",'day':'"
+                        + LocalDate.of(2024, 3, 1).plusDays(i / 10)
+                        + "','ratio':"
+                        + (i == 0 ? "'NaN'" : i)
+                        + ",'tags':[1]}")
                 .toArray(String[]::new))
         .run();
     String out = project.sluice("profile", "staged.t").expect(ExitCode.OK).out();
@@ -95,9 +94,8 @@ class ProfileTest extends ProjectTestBase {
             "has not been built yet",
             "raw.orders",
             "has no data file")
-        .forEach(
-            (table, message) ->
-                assertThat(project.sluice("profile", table).expect(ExitCode.INVALID).err())
-                    .contains(message));
+        .forEach((table, message) ->
+            assertThat(project.sluice("profile", table).expect(ExitCode.INVALID).err())
+                .contains(message));
   }
 }

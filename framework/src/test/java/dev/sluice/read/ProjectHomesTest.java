@@ -58,12 +58,11 @@ class ProjectHomesTest {
             "other.zip", "other.zip is not a Sluice project",
             "absent.zip", "absent.zip is not a Sluice project",
             "sluice.conf", "takes a folder or a zip")
-        .forEach(
-            (name, message) ->
-                assertThat(
-                        Outcome.of("plan", "-p", files.path(name).toString())
-                            .expect(ExitCode.INVALID)
-                            .err())
-                    .contains(message));
+        .forEach((name, message) ->
+            assertThat(
+                    Outcome.of("plan", "-p", files.path(name).toString())
+                        .expect(ExitCode.INVALID)
+                        .err())
+                .contains(message));
   }
 }

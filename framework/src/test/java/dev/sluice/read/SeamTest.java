@@ -38,10 +38,9 @@ class SeamTest {
     for (int round = 0; round < 300; round++) {
       CsvDialect dialect = new CsvDialect(',', '"', round % 2 == 0);
       String text =
-          Stream.generate(
-                  () ->
-                      CELLS.get(random.nextInt(CELLS.size()))
-                          + List.of(",", ",", "\n", "\r\n").get(random.nextInt(4)))
+          Stream.generate(() ->
+                  CELLS.get(random.nextInt(CELLS.size()))
+                      + List.of(",", ",", "\n", "\r\n").get(random.nextInt(4)))
               .limit(30)
               .collect(joining());
       java.nio.file.Path path = Files.writeString(folder.resolve(round + ".csv"), text);

@@ -61,10 +61,9 @@ class FaultsTest extends ProjectTestBase {
             project,
             call -> LockSupport.parkNanos(call.startsWith("create") ? 20_000_000 : 0),
             () ->
-                Stream.generate(
-                        () ->
-                            CompletableFuture.supplyAsync(
-                                project::run, task -> new Thread(task).start()))
+                Stream.generate(() ->
+                        CompletableFuture.supplyAsync(
+                            project::run, task -> new Thread(task).start()))
                     .limit(3)
                     .toList()
                     .stream()

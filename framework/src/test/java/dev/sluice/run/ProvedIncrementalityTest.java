@@ -230,17 +230,16 @@ class ProvedIncrementalityTest extends ProjectTestBase {
     List<String> days =
         List.of(
             "null", "'2024-02-28'", "'2024-02-29'", "'2024-03-01'", "'2024-03-02'", "'2024-03-03'");
-    return Stream.generate(
-            () ->
-                "{'id':"
-                    + random.nextInt(10)
-                    + ",'day':"
-                    + days.get(random.nextInt(days.size()))
-                    + ",'shop':'"
-                    + "xy".charAt(random.nextInt(2))
-                    + "','n':"
-                    + random.nextInt(10)
-                    + "}")
+    return Stream.generate(() ->
+            "{'id':"
+                + random.nextInt(10)
+                + ",'day':"
+                + days.get(random.nextInt(days.size()))
+                + ",'shop':'"
+                + "xy".charAt(random.nextInt(2))
+                + "','n':"
+                + random.nextInt(10)
+                + "}")
         .limit(count)
         .toArray(String[]::new);
   }

@@ -29,10 +29,8 @@ final class Sales {
     project.json(
         "data/sales/" + file + ".json",
         Arrays.stream(sales)
-            .map(
-                sale ->
-                    "{'id':%s,'day':'2024-03-0%s','amount':%s}"
-                        .formatted((Object[]) sale.split(" ")))
+            .map(sale ->
+                "{'id':%s,'day':'2024-03-0%s','amount':%s}".formatted((Object[]) sale.split(" ")))
             .toArray(String[]::new));
   }
 

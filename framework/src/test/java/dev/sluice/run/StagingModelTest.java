@@ -143,17 +143,16 @@ class StagingModelTest {
     project.json(
         "data/" + step.file,
         rows.stream()
-            .map(
-                row ->
-                    "{'id':"
-                        + row.item.id
-                        + ",'day':"
-                        + row.item.day
-                        + ",'v':"
-                        + row.item.version
-                        + ",'place':'"
-                        + row.place
-                        + "'}")
+            .map(row ->
+                "{'id':"
+                    + row.item.id
+                    + ",'day':"
+                    + row.item.day
+                    + ",'v':"
+                    + row.item.version
+                    + ",'place':'"
+                    + row.place
+                    + "'}")
             .toArray(String[]::new));
   }
 
@@ -165,16 +164,15 @@ class StagingModelTest {
             row -> row.item.version, Comparator.nullsFirst(Comparator.<Integer>naturalOrder()));
     model.values().stream()
         .flatMap(List::stream)
-        .forEach(
-            row ->
-                winners.merge(
-                    switch (shape) {
-                      case KEY_FIXES_PARTITION -> Arrays.asList(row.item.id, row.item.day);
-                      case ROWS_MOVE, NO_PARTITIONS -> Arrays.asList(row.item.id);
-                      case NO_KEY -> row.place;
-                    },
-                    row,
-                    (earlier, later) -> byVersion.compare(earlier, later) > 0 ? earlier : later));
+        .forEach(row ->
+            winners.merge(
+                switch (shape) {
+                  case KEY_FIXES_PARTITION -> Arrays.asList(row.item.id, row.item.day);
+                  case ROWS_MOVE, NO_PARTITIONS -> Arrays.asList(row.item.id);
+                  case NO_KEY -> row.place;
+                },
+                row,
+                (earlier, later) -> byVersion.compare(earlier, later) > 0 ? earlier : later));
     return winners.values().stream();
   }
 }

@@ -129,10 +129,8 @@ class InitTest extends ProjectTestBase {
     assertThat(
             project.query(
                 Stream.of("data_2024_q1_x", "events", "in", "typed")
-                    .map(
-                        table ->
-                            "select translate(to_json(struct(*)), '\",', \"' \") from staged."
-                                + table)
+                    .map(table ->
+                        "select translate(to_json(struct(*)), '\",', \"' \") from staged." + table)
                     .collect(Collectors.joining(" union all "))))
         .containsExactlyInAnyOrder(
             "{'id':1 'grosse_m2':1234.5000 'grosse_m2_2':'a' 'home_a_b':'b' 'col_null':'c'"
@@ -228,9 +226,8 @@ class InitTest extends ProjectTestBase {
             "c.xlsx", "its format is none of avro, csv",
             "none", "There is no file with data",
             "*", "within its own source")
-        .forEach(
-            (from, reason) ->
-                assertThat(init(from).expect(ExitCode.INVALID).err()).contains(reason));
+        .forEach((from, reason) ->
+            assertThat(init(from).expect(ExitCode.INVALID).err()).contains(reason));
     assertThat(Outcome.of("init", project.path("").toString()).expect(ExitCode.INVALID).err())
         .contains("is a project already");
     assertThat(Outcome.of("init", project.path("a.csv").toString()).expect(ExitCode.INVALID).err())

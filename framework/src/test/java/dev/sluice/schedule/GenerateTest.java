@@ -186,10 +186,9 @@ class GenerateTest extends ProjectTestBase {
     SchemaFactory.newDefaultInstance()
         .newSchema(
             Stream.of(schemas)
-                .map(
-                    name ->
-                        new StreamSource(
-                            requireNonNull(getClass().getResource("/" + name), name).toString()))
+                .map(name ->
+                    new StreamSource(
+                        requireNonNull(getClass().getResource("/" + name), name).toString()))
                 .toArray(Source[]::new))
         .newValidator()
         .validate(new StreamSource(project.path("out/" + file).toFile()));

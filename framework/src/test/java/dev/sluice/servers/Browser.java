@@ -93,10 +93,9 @@ public final class Browser implements AutoCloseable {
                     "actions",
                     keys.chars()
                         .mapToObj(Character::toString)
-                        .flatMap(
-                            key ->
-                                Stream.of("keyDown", "keyUp")
-                                    .map(type -> Map.of("type", type, "value", key)))
+                        .flatMap(key ->
+                            Stream.of("keyDown", "keyUp")
+                                .map(type -> Map.of("type", type, "value", key)))
                         .toList()))));
   }
 

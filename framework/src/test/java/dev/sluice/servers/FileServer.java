@@ -30,9 +30,8 @@ public interface FileServer extends AutoCloseable {
 
   static String conf(Map<String, String> settings) {
     return settings.entrySet().stream()
-        .map(
-            setting ->
-                "spark.\"hadoop.%s\" = \"%s\"\n".formatted(setting.getKey(), setting.getValue()))
+        .map(setting ->
+            "spark.\"hadoop.%s\" = \"%s\"\n".formatted(setting.getKey(), setting.getValue()))
         .collect(Collectors.joining());
   }
 

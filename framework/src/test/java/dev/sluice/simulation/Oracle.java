@@ -81,10 +81,9 @@ final class Oracle {
   boolean isConsumed(String name) {
     return staged
         .current()
-        .filter(
-            version ->
-                version.factor() == factor
-                    && new Reading(disk.get(name), factor).equals(version.files().get(name)))
+        .filter(version ->
+            version.factor() == factor
+                && new Reading(disk.get(name), factor).equals(version.files().get(name)))
         .isPresent();
   }
 
@@ -122,9 +121,8 @@ final class Oracle {
     SortedMap<Integer, Integer> totals = new TreeMap<>(daily.current().orElse(new TreeMap<>()));
     totals.keySet().removeIf(day -> day < firstExpired || day > lastExpired);
     rows()
-        .forEach(
-            event ->
-                totals.put(event.day(), totals.getOrDefault(event.day(), bonus) + event.amount()));
+        .forEach(event ->
+            totals.put(event.day(), totals.getOrDefault(event.day(), bonus) + event.amount()));
     return totals;
   }
 

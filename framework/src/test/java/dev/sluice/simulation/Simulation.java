@@ -105,10 +105,8 @@ final class Simulation {
             project,
             FaultyDisk.once("create " + moment, () -> rivals.add(project.sluice(rival))),
             () -> project.sluice("run", "--keep-missing")));
-    rivals.forEach(
-        outcome ->
-            outcome.expect(
-                upToDate || rival[0].equals("maintain") ? ExitCode.OK : ExitCode.STOPPED));
+    rivals.forEach(outcome ->
+        outcome.expect(upToDate || rival[0].equals("maintain") ? ExitCode.OK : ExitCode.STOPPED));
   }
 
   private void settle(Outcome outcome) {
@@ -200,22 +198,20 @@ final class Simulation {
   private void deliver(String name) {
     today += random.nextInt(6) == 0 ? 1 : 0;
     List<Oracle.Event> events =
-        Stream.generate(
-                () ->
-                    new Oracle.Event(
-                        random.nextInt(12),
-                        Math.max(0, 3 * today - random.nextInt(random.nextInt(5) == 0 ? 18 : 6)),
-                        random.nextInt(150) == 0 ? Oracle.MOST_AMOUNT + 1 : random.nextInt(100)))
+        Stream.generate(() ->
+                new Oracle.Event(
+                    random.nextInt(12),
+                    Math.max(0, 3 * today - random.nextInt(random.nextInt(5) == 0 ? 18 : 6)),
+                    random.nextInt(150) == 0 ? Oracle.MOST_AMOUNT + 1 : random.nextInt(100)))
             .limit(1L + random.nextInt(4))
             .toList();
     model.disk.put(name, new Oracle.Delivery(++deliveries, events));
     project.json(
         "data/" + name,
         events.stream()
-            .map(
-                event ->
-                    "{'id':%d,'version':%d,'amount':%d}"
-                        .formatted(event.id(), event.version(), event.amount()))
+            .map(event ->
+                "{'id':%d,'version':%d,'amount':%d}"
+                    .formatted(event.id(), event.version(), event.amount()))
             .toArray(String[]::new));
   }
 
@@ -223,21 +219,19 @@ final class Simulation {
   private Optional<String> someFile() {
     List<String> names = List.copyOf(model.disk.keySet());
     return names.stream()
-        .filter(
-            name ->
-                model.disk.get(name).events().stream()
-                    .anyMatch(event -> event.amount() > Oracle.MOST_AMOUNT))
+        .filter(name ->
+            model.disk.get(name).events().stream()
+                .anyMatch(event -> event.amount() > Oracle.MOST_AMOUNT))
         .findFirst()
         .or(() -> names.stream().skip(random.nextInt(Math.max(1, names.size()))).findFirst());
   }
 
   private void expire() {
     someFile()
-        .ifPresent(
-            name -> {
-              model.disk.remove(name);
-              project.delete("data/" + name);
-            });
+        .ifPresent(name -> {
+          model.disk.remove(name);
+          project.delete("data/" + name);
+        });
   }
 
   private void redefine() {

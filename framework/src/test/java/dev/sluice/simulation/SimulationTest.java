@@ -35,15 +35,14 @@ class SimulationTest {
     long seed = Long.getLong("simulation.seed", 1);
     Map<String, Long> counts =
         IntStream.range(0, (steps + STEPS_PER_PROJECT - 1) / STEPS_PER_PROJECT)
-            .mapToObj(
-                i ->
-                    CompletableFuture.supplyAsync(
-                        () ->
-                            simulate(
-                                folder,
-                                seed + i,
-                                Math.min(STEPS_PER_PROJECT, steps - i * STEPS_PER_PROJECT)),
-                        threads))
+            .mapToObj(i ->
+                CompletableFuture.supplyAsync(
+                    () ->
+                        simulate(
+                            folder,
+                            seed + i,
+                            Math.min(STEPS_PER_PROJECT, steps - i * STEPS_PER_PROJECT)),
+                    threads))
             .toList()
             .stream()
             .flatMap(project -> project.join().stream())

@@ -1,29 +1,29 @@
 package dev.sluice.store;
 
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.iceberg.TableProperties;
-import org.apache.spark.sql.SparkSession;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.spark.sql.types.StructType;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.io.TempDir;
-import org.apache.spark.sql.Dataset;
-import java.util.stream.Stream;
-import org.apache.iceberg.spark.SparkSchemaUtil;
-import java.util.List;
-import dev.sluice.ProjectTestBase;
-import org.apache.hadoop.conf.Configuration;
-import java.io.IOException;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.ProjectTestBase;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.hadoop.HadoopTables;
+import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.iceberg.types.Conversions;
-import java.nio.file.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What Sluice encodes is read back by three readers that it has no part in. */
 class ParquetFileTest extends ProjectTestBase {

@@ -314,11 +314,10 @@ class StorageIT {
             "{catalog-impl = org.apache.iceberg.hadoop.HadoopCatalog}", "can lose commits",
             "{type = hive}", "a hive catalog needs a uri",
             "{type = hiv}", "Did you mean \"hive\"?")
-        .forEach(
-            (catalog, message) -> {
-              project.append("sluice.conf", "catalog = null\ncatalog = " + catalog);
-              assertThat(project.run(ExitCode.INVALID).err()).contains(message);
-            });
+        .forEach((catalog, message) -> {
+          project.append("sluice.conf", "catalog = null\ncatalog = " + catalog);
+          assertThat(project.run(ExitCode.INVALID).err()).contains(message);
+        });
     assertThat(setup.files().list(home)).containsExactly("calls/1.jsonl");
   }
 

@@ -1,17 +1,18 @@
 package dev.sluice.transform;
 
-import java.util.Random;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import java.util.ArrayList;
-import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.Random;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.junit.jupiter.api.Test;
 
 class RowBlocksTest {
   private static final StructType SCHEMA = StructType.fromDDL("bucket int, n bigint, text string");
@@ -34,19 +35,15 @@ class RowBlocksTest {
 
     Map<Object, List<InternalRow>> blocks = new HashMap<>();
     RowBlocks.pack(rows.iterator(), 7, row -> row.getInt(0))
-        .forEachRemaining(
-            block ->
-                blocks
-                    .computeIfAbsent(block._1(), absent -> new ArrayList<>())
-                    .add(block._2().copy()));
+        .forEachRemaining(block ->
+            blocks.computeIfAbsent(block._1(), absent -> new ArrayList<>()).add(block._2().copy()));
 
     assertThat(blocks).containsOnlyKeys(0, 1, 2, 3, 4);
-    blocks.forEach(
-        (bucket, own) -> {
-          List<InternalRow> found = new ArrayList<>();
-          RowBlocks.unpack(own.iterator(), 3).forEachRemaining(row -> found.add(row.copy()));
-          assertThat(found)
-              .isEqualTo(rows.stream().filter(row -> bucket.equals(row.getInt(0))).toList());
-        });
+    blocks.forEach((bucket, own) -> {
+      List<InternalRow> found = new ArrayList<>();
+      RowBlocks.unpack(own.iterator(), 3).forEachRemaining(row -> found.add(row.copy()));
+      assertThat(found)
+          .isEqualTo(rows.stream().filter(row -> bucket.equals(row.getInt(0))).toList());
+    });
   }
 }

@@ -17,11 +17,10 @@ class SurrogateKeyTest {
   private static String key(Object... values) {
     return SurrogateKey.of(
             Stream.of(values)
-                .map(
-                    value ->
-                        value == null
-                            ? new Literal(null, DataTypes.StringType)
-                            : functions.lit(value).expr())
+                .map(value ->
+                    value == null
+                        ? new Literal(null, DataTypes.StringType)
+                        : functions.lit(value).expr())
                 .toList())
         .eval(InternalRow.empty())
         .toString();
