@@ -22,13 +22,16 @@
   </modules>
 
   <properties>
+    <!-- The jar runs on clusters. Deequ is built for no Spark beyond 3.5, and those run on Java 17. -->
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <lint.strict>true</lint.strict>
     <spark.version>3.5.10</spark.version>
-    <hadoop.version>3.3.4</hadoop.version>
-    <scala.version>2.12.18</scala.version>
+    <!-- The one that Spark 3.5 comes with does not start on Java 25. -->
+    <hadoop.version>3.5.0</hadoop.version>
+    <cluster.hadoop.version>3.3.4</cluster.hadoop.version>
+    <scala.version>2.12.21</scala.version>
   </properties>
 
   <dependencyManagement>
@@ -36,9 +39,25 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.4</version>
+        <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-api</artifactId>
+        <version>${hadoop.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-runtime</artifactId>
+        <version>${hadoop.version}</version>
+      </dependency>
+      <dependency>
+        <!-- Spark reads the classes of a job's lambdas with it, which may be compiled for Java 25. -->
+        <groupId>org.apache.xbean</groupId>
+        <artifactId>xbean-asm9-shaded</artifactId>
+        <version>5.0.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -73,7 +92,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
+      <version>1.0.1</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -105,7 +124,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
-          <version>3.1.4</version>
+          <version>3.2.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
@@ -131,7 +150,7 @@
           <!-- Lists the libraries that a module's jar bundles, with their licences. -->
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>license-maven-plugin</artifactId>
-          <version>2.7.1</version>
+          <version>2.11.1</version>
           <configuration>
             <includedScopes>compile,runtime</includedScopes>
             <excludedGroups>dev.sluice</excludedGroups>
@@ -144,7 +163,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.5.4</version>
+          <version>3.7.0</version>
           <configuration>
             <!-- An odd zone and locale, so that tests show that neither changes a result. -->
             <argLine>"@${maven.multiModuleProjectDirectory}/scripts/spark.jvm-options" -Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Duser.timezone=Pacific/Chatham -Duser.language=de</argLine>
@@ -169,6 +188,23 @@
       <build>
         <plugins>
           <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.8.0</version>
+            <configuration>
+              <rules>
+                <requireJavaVersion><version>25</version></requireJavaVersion>
+                <requireMavenVersion><version>3.10</version></requireMavenVersion>
+              </rules>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>
               <execution>
@@ -186,7 +222,7 @@
                     <path>
                       <groupId>com.google.errorprone</groupId>
                       <artifactId>error_prone_core</artifactId>
-                      <version>2.42.0</version>
+                      <version>2.54.0</version>
                     </path>
                     <path>
                       <groupId>com.uber.nullaway</groupId>
@@ -201,11 +237,11 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.11.0</version>
+            <version>3.12.0</version>
             <configuration>
               <java>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>2.0.0</version>
                   <reflowLongStrings>true</reflowLongStrings>
                 </googleJavaFormat>
               </java>
@@ -226,7 +262,7 @@
               <dependency>
                 <groupId>com.puppycrawl.tools</groupId>
                 <artifactId>checkstyle</artifactId>
-                <version>12.3.1</version>
+                <version>14.6.0</version>
               </dependency>
             </dependencies>
             <configuration>

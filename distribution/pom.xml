@@ -28,7 +28,7 @@
         <!-- The assembly plugin would compress the jars a second time, and cannot be told not to. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
+        <version>3.8.1</version>
         <executions>
           <execution>
             <phase>package</phase>

@@ -23,7 +23,7 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
-      <version>3.54.1.0</version>
+      <version>3.55.0.0</version>
     </dependency>
     <dependency>
       <groupId>com.amazon.deequ</groupId>
@@ -40,7 +40,7 @@
       <!-- Spark's own CSV parser does not report an unclosed quote. -->
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>4.4.0</version>
+      <version>4.4.1</version>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
@@ -136,7 +136,7 @@
       </exclusions>
     </dependency>
     <dependency>
-      <!-- The layout kernel needs it without saying so. -->
+      <!-- The layout kernel needs it without saying so. Later versions do not load on Java 17. -->
       <groupId>org.eclipse.xtext</groupId>
       <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
       <version>2.42.0</version>
@@ -163,7 +163,7 @@
     <dependency>
       <groupId>org.apache.httpcomponents.client5</groupId>
       <artifactId>httpclient5</artifactId>
-      <version>5.6.5</version>
+      <version>5.7</version>
       <exclusions>
         <exclusion>
           <groupId>org.slf4j</groupId>
@@ -174,7 +174,7 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
-      <version>1.17.1</version>
+      <version>1.18.1</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
@@ -215,7 +215,7 @@
     <dependency>
       <groupId>com.icegreen</groupId>
       <artifactId>greenmail-junit5</artifactId>
-      <version>2.1.13</version>
+      <version>2.1.19</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -278,7 +278,7 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <version>1.5.0</version>
+      <version>1.5.1</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -399,7 +399,7 @@
         <dependency>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>hadoop-client-minicluster</artifactId>
-          <version>${hadoop.version}</version>
+          <version>${cluster.hadoop.version}</version>
           <scope>test</scope>
           <exclusions>
             <exclusion>
@@ -411,7 +411,7 @@
         <dependency>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>hadoop-aws</artifactId>
-          <version>${hadoop.version}</version>
+          <version>${cluster.hadoop.version}</version>
           <scope>test</scope>
         </dependency>
         <dependency>

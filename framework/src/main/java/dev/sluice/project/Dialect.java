@@ -119,7 +119,7 @@ final class Dialect extends Jinjava {
     @Override
     protected Parser createParser(String expression) {
       return new ExtendedParser(this, expression) {
-        /** Jinjava would read {@code name=a ~ b} as {@code (name=a) ~ b}. */
+        // Jinjava would read name=a ~ b as (name=a) ~ b.
         @Override
         protected AstNode expr(boolean required)
             throws Scanner.ScanException, Parser.ParseException {

@@ -187,7 +187,7 @@ public final class Gate {
               ? scan(List.of(pass.get(i)), table, reach).get(0)
               : verdict);
     }
-    return verdicts;
+    return List.copyOf(verdicts);
   }
 
   private static void rehearse(Origin origin, Problems problems, Supplier<?> query) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 final class Limits {
   static final int RECORD_CHARACTERS = 64 << 20;
   static final int NESTING = 500;
+  static final int ATTRIBUTES = 10_000;
 
   private Limits() {}
 

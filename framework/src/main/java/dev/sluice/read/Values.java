@@ -112,6 +112,10 @@ final class Values {
       return Times.iso(time);
     } else if (value instanceof byte[] bytes) {
       return Base64.getEncoder().encodeToString(bytes);
+    } else if (value instanceof Double number) {
+      return FloatText.of(number);
+    } else if (value instanceof Float number) {
+      return FloatText.of(number);
     }
     return value.toString();
   }

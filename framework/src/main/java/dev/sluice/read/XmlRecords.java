@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import javax.xml.XMLConstants;
-import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
@@ -36,15 +35,9 @@ final class XmlRecords implements RecordReader {
     this.text = new LimitedText(document);
     this.rowTag = rowTag;
     this.root = root;
-    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
-    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-    factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-    // Without a DTD only entities such as &amp; remain, and a large file may hold any number.
-    factory.setProperty("jdk.xml.totalEntitySizeLimit", 0);
-    factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", 0);
-    factory.setProperty("jdk.xml.maxElementDepth", Limits.NESTING);
+
     try {
-      this.parser = factory.createXMLStreamReader(text);
+      this.parser = XmlParsers.on(text);
     } catch (XMLStreamException e) {
       throw unreadable(e);
     }

@@ -118,6 +118,8 @@ public final class Engine {
       conf.set("spark.master", "local[*]");
     }
     conf.setIfMissing("spark.ui.showConsoleProgress", "false");
+    // To explain why an object cannot be serialized, Spark would need a class that Java 25 lacks.
+    conf.setIfMissing("spark.serializer.extraDebugInfo", "false");
     if (isLocal(conf.get("spark.master"))) {
       PlainLocalFileSystem.settings()
           .forEach((key, value) -> conf.setIfMissing("spark.hadoop." + key, value));
@@ -128,6 +130,8 @@ public final class Engine {
       // These checksums only tell a faulty network from a faulty disk after a read has failed.
       conf.setIfMissing("spark.shuffle.checksum.enabled", "false");
       conf.setIfMissing("spark.driver.host", "127.0.0.1");
+      // With a large heap and few cores, even a task of ten rows would clear 64 MB for itself.
+      conf.setIfMissing("spark.buffer.pageSize", "4m");
       conf.setIfMissing(
           "spark.sql.shuffle.partitions",
           String.valueOf(4 * Runtime.getRuntime().availableProcessors()));

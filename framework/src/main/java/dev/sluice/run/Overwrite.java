@@ -199,6 +199,6 @@ record Overwrite(int lookback) implements Incremental {
                     + advice);
           }
         });
-    return warnings;
+    return List.copyOf(warnings);
   }
 }

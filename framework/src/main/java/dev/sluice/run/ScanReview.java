@@ -166,7 +166,7 @@ final class ScanReview {
                     + ": "
                     + (reject.field() == null ? "" : reject.field() + ": ")
                     + reject.reason()));
-    return lines;
+    return List.copyOf(lines);
   }
 
   private static long sum(

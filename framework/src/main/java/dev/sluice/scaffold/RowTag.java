@@ -1,5 +1,6 @@
 package dev.sluice.scaffold;
 
+import dev.sluice.read.XmlParsers;
 import java.io.StringReader;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -8,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 
@@ -27,10 +27,9 @@ final class RowTag {
   static Optional<String> in(String start) {
     RowTag document = new RowTag("");
     Deque<RowTag> open = new ArrayDeque<>(List.of(document));
-    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
-    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+
     try {
-      XMLStreamReader parser = factory.createXMLStreamReader(new StringReader(start.strip()));
+      XMLStreamReader parser = XmlParsers.on(new StringReader(start.strip()));
       while (parser.hasNext()) {
         parser.next();
         if (parser.isStartElement()) {

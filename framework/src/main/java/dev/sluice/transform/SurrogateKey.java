@@ -3,6 +3,7 @@ package dev.sluice.transform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.plan.Seqs;
+import dev.sluice.read.FloatText;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,16 +106,26 @@ public final class SurrogateKey {
     return UTF8String.fromBytes(hex);
   }
 
+  /**
+   * Adding zero turns minus zero into zero, which it equals as a key. Generated code calls this.
+   */
+  public static UTF8String doubleText(double number) {
+    return UTF8String.fromString(FloatText.of(number + 0.0));
+  }
+
+  /** Like {@link #doubleText}. */
+  public static UTF8String floatText(float number) {
+    return UTF8String.fromString(FloatText.of(number + 0.0f));
+  }
+
   private static Expression text(Expression value) {
     DataType type = value.dataType();
     if (type instanceof TimestampType) {
       return cast(new UnixMicros(value), DataTypes.StringType);
     }
     if (type instanceof DoubleType || type instanceof FloatType) {
-      // Minus zero equals zero as a key.
-      return cast(
-          new org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero(value),
-          DataTypes.StringType);
+      return Shortcuts.call(
+          SurrogateKey.class, type.typeName() + "Text", DataTypes.StringType, value);
     }
     return type instanceof BinaryType ? new Hex(value) : cast(value, DataTypes.StringType);
   }

@@ -25,10 +25,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The packaged jar under spark-submit, on a standalone master with two workers. */
+@Tag("cluster")
 class ClusterIT {
   private static final String JAR = Path.of("target/sluice.jar").toAbsolutePath().toString();
   private static final String WHEREABOUTS =

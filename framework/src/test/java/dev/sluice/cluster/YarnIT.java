@@ -15,12 +15,14 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * The packaged jar in YARN's cluster mode, where the driver lives within the application master.
  */
+@Tag("cluster")
 class YarnIT {
   @Test
   void yarnReportsWhatTheRunDid(@TempDir Path folder) throws Exception {

@@ -22,6 +22,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The archive, unpacked read-only under an awkward path, and called through links from elsewhere.
@@ -34,7 +36,8 @@ class ArchiveIT {
       """
       jdk=${0%/bin/java}
       for word; do
-        case $word in -Xshare:dump) dump=1 ;; -XX:SharedArchiveFile=*) archive=${word#*=} ;; esac
+        case $word in -XX:AOTMode=create) dump=1 ;; esac
+        case $word in -XX:AOTCache=*) archive=${word#*=} ;; esac
       done
       if [ "$dump" ]; then
         while [ -e "$jdk/hold" ]; do sleep 0.1; done
@@ -67,16 +70,27 @@ class ArchiveIT {
     assertThat(listing()).isEqualTo(asUnpacked);
   }
 
-  @Test
-  void aProjectRunsOnClassesFromTheClassDataArchive() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aProjectRunsOnClassesFromTheClassDataArchive(boolean onJava17) throws Exception {
     new TestProject(user.resolve("my project"))
         .staging(
             "t", "columns = [{name = id, type = int}]\nchecks = [{check = unique, column = id}]")
         .json("data/t/1.json", "{'id': 1}", "{'id': 2}");
     Map<String, String> logged =
-        Map.of("SLUICE_CLASS_DATA", "wait", "SLUICE_JAVA_OPTS", "-Xlog:class+load:file=loaded");
-    assertThat(sluice(logged, "run", "-p", "my project").expect(0).out())
-        .contains("written  2 rows", "1 check passed");
+        Map.of(
+            "SLUICE_CLASS_DATA",
+            "wait",
+            "SLUICE_JAVA_OPTS",
+            "-Xlog:class+load:file=loaded",
+            "JAVA_HOME",
+            onJava17
+                ? Programs.installed("SLUICE_TEST_JAVA17").toString()
+                : System.getProperty("java.home"));
+    Ended run = sluice(logged, "run", "-p", "my project").expect(0);
+
+    assertThat(run.out()).contains("written  2 rows", "1 check passed");
+    assertThat(run.err()).doesNotContainIgnoringCase("warning");
     assertThat(Files.readAllLines(user.resolve("loaded")))
         .anyMatch(line -> line.endsWith("dev.sluice.cli.Main" + FROM_THE_ARCHIVE))
         .anyMatch(line -> line.endsWith("org.apache.spark.SparkContext" + FROM_THE_ARCHIVE));
@@ -84,7 +98,7 @@ class ArchiveIT {
 
   @Test
   void startsShareOneClassDataArchiveThatNoneWaitsFor() throws Exception {
-    Path jdk = java("17.0.1", ARCHIVING_JAVA);
+    Path jdk = java("25.0.1", ARCHIVING_JAVA);
     Path hold = Files.createFile(jdk.resolve("hold"));
     try {
       // The pipe ends only when every process has let go of it.
@@ -103,7 +117,7 @@ class ArchiveIT {
 
     Path entry = only(user.resolve(".cache/sluice/class-data"));
     Programs.await("the archive", () -> !Files.exists(entry.resolve("attempts")));
-    assertThat(sluice(Map.of("JAVA_HOME", jdk.toString())).out()).contains("17.0.1");
+    assertThat(sluice(Map.of("JAVA_HOME", jdk.toString())).out()).contains("25.0.1");
     assertThat(jdk.resolve("dumps")).hasContent("one");
   }
 
@@ -119,19 +133,19 @@ class ArchiveIT {
 
   @Test
   void anUpgradeOfJavaReplacesTheClassDataArchive() throws Exception {
-    Path jdk = java("17.0.1", ARCHIVING_JAVA);
+    Path jdk = java("25.0.1", ARCHIVING_JAVA);
     Map<String, String> waiting = Map.of("JAVA_HOME", jdk.toString(), "SLUICE_CLASS_DATA", "wait");
-    assertThat(sluice(waiting).expect(0).out()).contains("17.0.1");
+    assertThat(sluice(waiting).expect(0).out()).contains("25.0.1");
 
-    Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"17.0.2\"\n");
-    assertThat(sluice(waiting).expect(0).out()).contains("17.0.2");
+    Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"25.0.2\"\n");
+    assertThat(sluice(waiting).expect(0).out()).contains("25.0.2");
 
     // As if the jars had been copied anew, which the JVM would notice.
     Path entry = only(user.resolve(".cache/sluice/class-data"));
     Files.writeString(entry.resolve("classes.jsa"), "old");
     assertThat(sluice(waiting).out()).isEqualTo("old");
     Files.setLastModifiedTime(entry.resolve("stamp"), FileTime.fromMillis(0));
-    assertThat(sluice(waiting).out()).contains("17.0.2");
+    assertThat(sluice(waiting).out()).contains("25.0.2");
 
     assertThat(sluice(Map.of("JAVA_HOME", jdk.toString(), "SLUICE_CLASS_DATA", "off")).out())
         .isEmpty();
@@ -140,7 +154,7 @@ class ArchiveIT {
   @Test
   void onlyASmallProjectThatKeepsToItsFolderRunsWithoutTheOptimisingCompiler() throws Exception {
     Map<String, String> echoing =
-        Map.of("JAVA_HOME", java("17.0.1", "echo \"$@\"").toString(), "SLUICE_CLASS_DATA", "off");
+        Map.of("JAVA_HOME", java("25.0.1", "echo \"$@\"").toString(), "SLUICE_CLASS_DATA", "off");
     String quick = "TieredStopAtLevel=1";
     TestProject project =
         new TestProject(user.resolve("a b")).file("raw/t.conf", "path = \"data/t\"");
@@ -160,19 +174,19 @@ class ArchiveIT {
 
   @Test
   void aMissingOrWrongJavaIsNamed() throws Exception {
-    String remedy = ". Install Java 17, and set JAVA_HOME to its folder.\n";
+    String remedy = ". Install Java 25, and set JAVA_HOME to its folder.\n";
     assertThat(sluice(Map.of("JAVA_HOME", user.toString())).expect(1).err())
-        .isEqualTo("Sluice needs Java 17, and there is no " + user + "/bin/java" + remedy);
+        .isEqualTo("Sluice needs Java 25 or 17, and there is no " + user + "/bin/java" + remedy);
 
     Path old = java("11.0.2", "");
     assertThat(sluice(Map.of("JAVA_HOME", old.toString())).expect(1).err())
-        .isEqualTo("Sluice needs Java 17, and " + old + "/bin/java is Java 11" + remedy);
+        .isEqualTo("Sluice needs Java 25 or 17, and " + old + "/bin/java is Java 11" + remedy);
 
     Path tools = Files.createDirectory(user.resolve("tools"));
     Built.run(tools, Map.of(), "sh", "-c", "ln -s $(command -v bash) $(command -v readlink) .")
         .expect(0);
     assertThat(sluice(Map.of("JAVA_HOME", "", "PATH", tools.toString())).expect(1).err())
-        .isEqualTo("Sluice needs Java 17, and there is no java" + remedy);
+        .isEqualTo("Sluice needs Java 25 or 17, and there is no java" + remedy);
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
@@ -86,6 +87,20 @@ class TextFormatsTest extends ProjectTestBase {
     assertThat(project.query("select * from staged.t order by id"))
         .containsExactly(
             "1,1.50,EUR,\"[{x, [1]}]\",x,7,a & <b>", "2,2.00,,\"[{y, null}, {z, null}]\",y,,");
+  }
+
+  @Test
+  void anXmlElementMayHaveHundredsOfAttributes() {
+    source("format = xml, row-tag = r", "{name = a299}");
+    project.file(
+        "data/a.xml",
+        IntStream.range(0, 300)
+            .mapToObj(" a%1$d='%1$d'"::formatted)
+            .collect(Collectors.joining("", "<r", "/>")));
+
+    project.run();
+
+    assertThat(project.query("select * from staged.t")).containsExactly("299");
   }
 
   @Test

@@ -115,6 +115,20 @@ class JavaJobTest extends ProjectTestBase {
   }
 
   @Test
+  void codeThatCannotBeSentToTasksIsNamed() throws IOException {
+    job("out", "example.Out", "");
+    String jar =
+        jar(
+            "own",
+            "inputs.table(\"staged.hits\").filter((org.apache.spark.api.java.function.FilterFunction<Row>)"
+                + " row -> hashCode() != 0)");
+
+    assertThat(project.run(ExitCode.FAILED, "--jars", jar).message("published.out"))
+        .contains("example.Out")
+        .containsIgnoringCase("serializable");
+  }
+
+  @Test
   void mistakesAreFoundBeforeAnythingIsWritten() {
     job("absent", "example.Absent", "");
     job("wrong", String.class.getName(), "");

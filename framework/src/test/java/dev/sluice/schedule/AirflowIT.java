@@ -24,10 +24,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs generated DAGs with {@code airflow dags test}. Each task starts Sluice in a process. */
+@Tag("cluster")
 class AirflowIT extends ProjectTestBase {
   private static final String ODD = "it's \"é\" \\n $(touch x) `y` {{ ds }} @id@ 😀";
   private static Path home;

@@ -41,12 +41,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Raw files and warehouse on HDFS and S3, with a Hive metastore and a catalog on PostgreSQL. */
+@Tag("cluster")
 class StorageIT {
   private static Hdfs hdfs;
   private static Minio s3;

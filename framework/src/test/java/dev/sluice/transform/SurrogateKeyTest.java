@@ -41,6 +41,11 @@ class SurrogateKeyTest {
   }
 
   @Test
+  void aFloatingPointNumberHasItsShortestText() {
+    assertThat(key(2e23, 0.1f, -0.0, Double.NaN)).isEqualTo(key("2.0E23", "0.1", "0.0", "NaN"));
+  }
+
+  @Test
   void aLengthHasAsManyDigitsAsItNeeds() {
     for (int length : new int[] {9, 10, 99, 100, 1234}) {
       String text = "x".repeat(length);
