@@ -27,6 +27,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <lint.strict>true</lint.strict>
+    <!-- A test keeps one core busy. -->
+    <forkCount>2</forkCount>
     <spark.version>3.5.10</spark.version>
     <!-- The one that Spark 3.5 comes with does not start on Java 25. -->
     <hadoop.version>3.5.0</hadoop.version>

@@ -79,7 +79,7 @@ final class ColumnDictionary {
   private int add(PageValues values, int index, long key) {
     int id = entries.count;
     if (id == keys.length) {
-      keys = Arrays.copyOf(keys, 4 * id);
+      keys = Arrays.copyOf(keys, 2 * id);
       lastPages = Arrays.copyOf(lastPages, keys.length);
       slots = new int[4 * keys.length];
       for (int known = 0; known < id; known++) {

@@ -12,6 +12,7 @@ import org.apache.iceberg.shaded.org.apache.parquet.column.page.PageWriter;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.Statistics;
 import org.apache.iceberg.shaded.org.apache.parquet.column.values.ValuesWriter;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a nullable top-level column of a row group. It gathers a page's values and encodes them in
@@ -27,9 +28,11 @@ final class FlatColumn {
   private final int pageRows;
   private final int pageBytes;
   private final BitSet nulls = new BitSet();
-  private final ColumnDictionary dictionary;
-  private boolean plain;
-  private boolean dictionaryUsed;
+  private @Nullable ColumnDictionary dictionary;
+
+  /** The dictionary's values, once a page refers to them. */
+  private @Nullable PageValues entries;
+
   private int rows;
 
   FlatColumn(
@@ -61,15 +64,14 @@ final class FlatColumn {
   }
 
   long bufferedBytes() {
-    return pages.getMemSize() + values.bytes();
+    return pages.getMemSize() + values.bytes() + (entries == null ? 0 : entries.bytes());
   }
 
   void finish() throws IOException {
     if (rows > 0) {
       writePage();
     }
-    if (dictionaryUsed) {
-      PageValues entries = dictionary.entries();
+    if (entries != null) {
       pages.writeDictionaryPage(
           new DictionaryPage(entries.encoded(), entries.count, Encoding.PLAIN_DICTIONARY));
     }
@@ -78,10 +80,12 @@ final class FlatColumn {
   private void writePage() throws IOException {
     Statistics<?> statistics = Statistics.createStats(descriptor.getPrimitiveType());
     statistics.incrementNumNulls(rows - values.count);
-    Optional<BytesInput> ids = plain ? Optional.empty() : dictionary.encode(values, statistics);
-    plain = ids.isEmpty();
-    dictionaryUsed |= !plain;
-    if (plain) {
+    Optional<BytesInput> ids =
+        dictionary == null ? Optional.empty() : dictionary.encode(values, statistics);
+    if (dictionary != null && ids.isPresent()) {
+      entries = dictionary.entries();
+    } else {
+      dictionary = null;
       values.noteBounds(statistics);
     }
     pages.writePage(
@@ -91,7 +95,7 @@ final class FlatColumn {
         statistics,
         Encoding.BIT_PACKED,
         Encoding.RLE,
-        plain ? Encoding.PLAIN : Encoding.PLAIN_DICTIONARY);
+        ids.isEmpty() ? Encoding.PLAIN : Encoding.PLAIN_DICTIONARY);
     rows = 0;
     values.count = 0;
     nulls.clear();

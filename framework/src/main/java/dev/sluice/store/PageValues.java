@@ -111,7 +111,7 @@ abstract sealed class PageValues {
 
     private void add(long value) {
       if (count == values.length) {
-        values = Arrays.copyOf(values, 4 * count);
+        values = Arrays.copyOf(values, 2 * count);
       }
       values[count++] = value;
     }
@@ -194,7 +194,7 @@ abstract sealed class PageValues {
         bytes = Arrays.copyOf(bytes, Math.max(end, 2 * bytes.length));
       }
       if (++count == starts.length) {
-        starts = Arrays.copyOf(starts, 4 * count);
+        starts = Arrays.copyOf(starts, 2 * count);
       }
       starts[count] = end;
       bytes[start] = (byte) length;

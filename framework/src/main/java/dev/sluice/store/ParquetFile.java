@@ -1,6 +1,10 @@
 package dev.sluice.store;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Queue;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
@@ -60,7 +64,7 @@ final class ParquetFile {
     if (group != null) {
       flush(group);
     }
-    ParquetFileWriter writer = java.util.Objects.requireNonNull(file);
+    ParquetFileWriter writer = Objects.requireNonNull(file);
     writer.end(layout.metadata());
     Table table = layout.table();
     return DataFiles.builder(table.spec())
@@ -95,7 +99,7 @@ final class ParquetFile {
 
   private final class RowGroup {
     private final ColumnChunkPageWriteStore pages = layout.pages();
-    private final FlatColumn[] flat = layout.flatColumns(pages);
+    private FlatColumn[] flat = layout.flatColumns(pages);
     private final ColumnWriteStore otherColumns = layout.otherColumns(pages);
     private long rows;
 
@@ -125,8 +129,11 @@ final class ParquetFile {
     void writeTo(ParquetFileWriter writer) throws IOException {
       try (pages;
           otherColumns) {
-        for (FlatColumn column : flat) {
-          column.finish();
+        // Each is let go before the next builds its dictionary, since a table may have thousands.
+        Queue<FlatColumn> unfinished = new ArrayDeque<>(Arrays.asList(flat));
+        flat = new FlatColumn[0];
+        while (!unfinished.isEmpty()) {
+          unfinished.remove().finish();
         }
         otherColumns.flush();
         writer.startBlock(rows);

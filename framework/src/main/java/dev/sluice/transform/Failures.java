@@ -1,5 +1,6 @@
 package dev.sluice.transform;
 
+import java.io.NotSerializableException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import org.apache.spark.SparkException;
@@ -46,6 +47,7 @@ public final class Failures {
     return error instanceof Error
             || error instanceof FileSystemException
             || error instanceof ClassNotFoundException
+            || error instanceof NotSerializableException
         ? error.getClass().getSimpleName() + ": " + line
         : line;
   }

@@ -40,7 +40,9 @@ class MailAlertsTest {
   private final GreenMailExtension server =
       new GreenMailExtension(
           new ServerSetup[] {
-            new ServerSetup(0, "127.0.0.1", ServerSetup.PROTOCOL_SMTP).dynamicPort(),
+            new ServerSetup(0, "127.0.0.1", ServerSetup.PROTOCOL_SMTP)
+                .dynamicPort()
+                .setStartTlsEnabled(false),
             new ServerSetup(0, "127.0.0.1", ServerSetup.PROTOCOL_SMTPS).dynamicPort()
           });
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.TestProject;
 import dev.sluice.packaging.Built.Ended;
+import dev.sluice.servers.Minio;
 import dev.sluice.servers.Programs;
 import java.io.IOException;
 import java.nio.file.FileSystem;
@@ -94,6 +95,41 @@ class ArchiveIT {
     assertThat(Files.readAllLines(user.resolve("loaded")))
         .anyMatch(line -> line.endsWith("dev.sluice.cli.Main" + FROM_THE_ARCHIVE))
         .anyMatch(line -> line.endsWith("org.apache.spark.SparkContext" + FROM_THE_ARCHIVE));
+  }
+
+  @Test
+  void theConnectorForItsHadoopReadsAndWritesS3() throws Exception {
+    Map<String, String> connector =
+        Map.of(
+            "SLUICE_CLASS_DATA",
+            "off",
+            "SLUICE_CLASSPATH",
+            Programs.installed("SLUICE_TEST_S3") + "/*");
+    try (Minio s3 = new Minio(user)) {
+      new TestProject(user.resolve("sender"))
+          .staging(
+              "t",
+              "columns = [{name = id, type = int}]\nexports = [{type = files, path = \"%s\", format = json}]"
+                  .formatted(s3.uri("sent")))
+          .json("data/t/1.json", "{'id': 1}", "{'id': 2}")
+          .append("sluice.conf", s3.conf());
+      new TestProject(user.resolve("receiver"))
+          .staging(
+              "t", "columns = [{name = id, type = int}]\nchecks = [{check = unique, column = id}]")
+          .append("raw/t.conf", "path = \"%s\"".formatted(s3.uri("sent")))
+          .append(
+              "sluice.conf",
+              s3.conf()
+                  + "warehouse = \"%s\"\ncatalog {type = jdbc, uri = \"jdbc:sqlite:catalog.db\"}"
+                      .formatted(s3.uri("warehouse")));
+
+      sluice(connector, "run", "-p", "sender").expect(0);
+
+      assertThat(sluice(connector, "run", "-p", "receiver").expect(0).out())
+          .contains("written  2 rows", "1 check passed");
+      assertThat(s3.takeRequests())
+          .anyMatch(request -> request.matches("PUT warehouse/.*parquet.*"));
+    }
   }
 
   @Test

@@ -42,6 +42,7 @@ class InitTest extends ProjectTestBase {
   @ParameterizedTest
   @CsvSource(
       delimiter = '#',
+      commentCharacter = '~',
       quoteCharacter = '`',
       textBlock =
           """
