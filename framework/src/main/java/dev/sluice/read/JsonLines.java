@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.Arrays;
-import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
 /** JSON with one or more records on each line. A broken line costs only its own records. */
@@ -12,13 +11,14 @@ final class JsonLines implements RecordReader {
   /** In each call, Java decodes at full speed only up to the first character beyond ASCII. */
   private static final int READ_STEP = 256;
 
-  private static final long CHARS_OFFSET = Platform.SHORT_ARRAY_OFFSET;
-  private static final long EACH = 0x0001_0001_0001_0001L;
-
   private final Reader text;
   private final Field root;
   private final TextParser line = JsonFields.reusableParser();
   private char[] buffer = new char[32 << 10];
+
+  /** What the buffer holds. Java searches a string many characters at a time. */
+  private String held = "";
+
   private int filled;
   private int lineStart;
   private int lineEnd = -1;
@@ -79,11 +79,12 @@ final class JsonLines implements RecordReader {
     lineStart = lineEnd + 1;
     int position = lineStart;
     while (true) {
-      position = lineBreak(buffer, position, filled);
-      if (position < filled) {
+      int found = held.indexOf('\n', position);
+      if (found >= 0) {
+        position = found;
         break;
       }
-      position -= lineStart;
+      position = Math.max(position, filled) - lineStart;
       if (!refill()) {
         if (filled == 0) {
           return false;
@@ -97,23 +98,6 @@ final class JsonLines implements RecordReader {
       lineStart++;
     }
     return true;
-  }
-
-  private static int lineBreak(char[] chars, int from, int to) {
-    int start = from;
-    // Four characters at a time: only a break leaves a zero that borrows when one is taken from it.
-    for (; start + 4 <= to; start += 4) {
-      long four = Platform.getLong(chars, CHARS_OFFSET + 2L * start) ^ ('\n' * EACH);
-      if (((four - EACH) & ~four & (EACH << 15)) != 0) {
-        break;
-      }
-    }
-    for (int i = start; i < to; i++) {
-      if (chars[i] == '\n') {
-        return i;
-      }
-    }
-    return Math.max(from, to);
   }
 
   /** Moves the unfinished line to the front and reads more behind it. */
@@ -132,6 +116,7 @@ final class JsonLines implements RecordReader {
     for (int count = 0; count >= 0 && filled < buffer.length; filled += Math.max(0, count)) {
       count = text.read(buffer, filled, Math.min(READ_STEP, buffer.length - filled));
     }
+    held = new String(buffer, 0, filled);
     return filled > kept;
   }
 }
