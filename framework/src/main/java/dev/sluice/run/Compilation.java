@@ -85,12 +85,17 @@ final class Compilation {
   }
 
   /**
-   * Reports the mistakes that were found without Spark, together with all others.
+   * Reports the mistakes that were found without Spark, together with all others. Spark is not
+   * started on settings that are wrong, and no cluster is asked to find more mistakes.
    *
    * @throws InvalidProjectException if there are any
    */
   void checkIfInDoubt() {
-    if (!problems.isEmpty()) {
+    if (problems.toList().stream()
+        .anyMatch(problem -> problem.origin().file().equals("sluice.conf"))) {
+      problems.throwIfAny();
+    } else if (!problems.isEmpty()) {
+      workspace.engine().keepOffCluster();
       check();
     }
   }

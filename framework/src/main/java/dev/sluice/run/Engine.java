@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
   private final Settings settings;
   private final boolean readsTables;
-  private final boolean sandboxed;
+  private boolean offCluster;
   private @Nullable SparkSession session;
 
   /** Whether this command started Spark, and has not warmed it up yet. */
@@ -28,11 +28,16 @@ public final class Engine {
 
   /** A sandbox is a folder of this machine, so its work stays off the cluster. */
   Engine(Project project, boolean sandboxed) {
-    this.sandboxed = sandboxed;
+    this.offCluster = sandboxed;
     this.settings = project.settings();
     this.readsTables =
         project.sources().values().stream()
             .anyMatch(source -> source.format() instanceof TableSource);
+  }
+
+  /** If Spark has yet to start, it will run in this process, whatever master is named. */
+  synchronized void keepOffCluster() {
+    offCluster = true;
   }
 
   /** In cluster mode YARN fails an application that has not started Spark soon, or ends without. */
@@ -114,7 +119,7 @@ public final class Engine {
     if (!isLocal(submittedMaster)) {
       conf.set("spark.master", submittedMaster);
     }
-    if (!conf.contains("spark.master") || (sandboxed && !isLocal(conf.get("spark.master")))) {
+    if (!conf.contains("spark.master") || (offCluster && !isLocal(conf.get("spark.master")))) {
       conf.set("spark.master", "local[*]");
     }
     conf.setIfMissing("spark.ui.showConsoleProgress", "false");

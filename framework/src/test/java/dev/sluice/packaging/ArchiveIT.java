@@ -98,6 +98,29 @@ class ArchiveIT {
   }
 
   @Test
+  void sparkStartsOnlyForWork() throws Exception {
+    TestProject project =
+        new TestProject(user.resolve("p"))
+            .staging("t", "columns = [{name = id}]")
+            .json("data/t/1.json", "{'id': 1}");
+
+    assertThat(startsSpark(0, "run", "-p", "p")).isTrue();
+    assertThat(startsSpark(0, "run", "-p", "p")).isFalse();
+    assertThat(startsSpark(0, "--help")).isFalse();
+    project.append("sluice.conf", "nmae = p");
+    assertThat(startsSpark(2, "run", "-p", "p")).isFalse();
+  }
+
+  private boolean startsSpark(int code, String... words) throws Exception {
+    sluice(
+            Map.of("SLUICE_CLASS_DATA", "off", "SLUICE_JAVA_OPTS", "-Xlog:class+load:file=loaded"),
+            words)
+        .expect(code);
+    return Files.readString(user.resolve("loaded"))
+        .contains("org.apache.spark.scheduler.DAGScheduler ");
+  }
+
+  @Test
   void theConnectorForItsHadoopReadsAndWritesS3() throws Exception {
     Map<String, String> connector =
         Map.of(
