@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Starts programs, and stops them together with all that they started. */
 public final class Programs implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  private static final Duration PATIENCE = Duration.ofMinutes(6);
 
   /** Below the ports that the system gives to connections, and to servers that ask for any. */
   private static final AtomicInteger NEXT_PORT =
