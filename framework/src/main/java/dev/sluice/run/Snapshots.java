@@ -179,24 +179,24 @@ record Snapshots(
   /** For each key its new row and its latest version, of which one may be NULL. */
   private static Dataset<Row> pairs(Dataset<Row> rows, Dataset<Row> history, List<String> key) {
     // Structs are equal also where they hold NULL, and with the hash before them they sort quickly.
-    // The
-    // window and the join go by the same two, so one shuffle of the history serves both.
+    // The window and the join go by the same two, so one shuffle of the history serves both.
     Column[] columns = key.stream().map(Fragments::named).toArray(Column[]::new);
     Column hash = functions.xxhash64(columns).as("hash");
     Column values = functions.struct(columns).as("key");
     Column whole = functions.struct(functions.col("*"));
-    Column rank =
+    // To filter on row_number, Spark would sort the history once more, before its shuffle.
+    Column next =
         functions
-            .row_number()
+            .lead("hash", 1)
             .over(
                 org.apache.spark.sql.expressions.Window.partitionBy("hash", "key")
-                    .orderBy(OLD.getField(FROM).desc()));
+                    .orderBy(OLD.getField(FROM)));
     return rows.select(hash, values, whole.as("new"))
         .join(
             history
                 .select(hash, values, whole.as("old"))
-                .withColumn("rank", rank)
-                .where(functions.col("rank").equalTo(1)),
+                .withColumn("next", next)
+                .where(functions.col("next").isNull()),
             new String[] {"hash", "key"},
             "full_outer");
   }
